@@ -31,6 +31,7 @@ TEST(Sampling, StopsEarlyWhenTheAnswerIsClear) {
   EXPECT_EQ(fast.status, Status::pass);
   EXPECT_DOUBLE_EQ(fast.bandwidth.share, 0.5);
   EXPECT_DOUBLE_EQ(fast.bandwidth.gb_per_s, 500);
+  EXPECT_DOUBLE_EQ(fast.bandwidth.milliseconds, 2);
   EXPECT_EQ(taken, 21);
 }
 

@@ -32,9 +32,12 @@ Quartiles quartiles(std::vector<Sample> samples, double Sample::*seconds) {
 Measurement judge(const std::vector<Sample>& samples, std::uint64_t bytes, double threshold) {
   const Quartiles plan = quartiles(samples, &Sample::plan_seconds);
   const Quartiles copy = quartiles(samples, &Sample::copy_seconds);
-  const Bandwidth bandwidth{
-      static_cast<double>(bytes) / plan.median / 1e9, copy.median / plan.median, threshold,
-      std::max(plan.spread(), copy.spread()), static_cast<int>(samples.size())};
+  const Bandwidth bandwidth{static_cast<double>(bytes) / plan.median / 1e9,
+                            copy.median / plan.median,
+                            threshold,
+                            std::max(plan.spread(), copy.spread()),
+                            static_cast<int>(samples.size()),
+                            plan.median * 1e3};
   if (bandwidth.spread <= steady_spread)
     return {bandwidth, bandwidth.share >= threshold ? Status::pass : Status::fail};
   if (copy.lower / plan.upper >= threshold) return {bandwidth, Status::pass};

@@ -29,11 +29,19 @@ std::unique_ptr<FileLock> take_a_seat(std::uint64_t seats) {
 
 }  // namespace
 
-GpuTurn::GpuTurn() : seat_(take_a_seat(seat_count())), use_(gpu_lock_name()) {
+GpuTurn::GpuTurn()
+    : seat_(take_a_seat(seat_count())),
+      door_(std::in_place, fmt::format("warplab-gpu-{}-door.lock", gpu_bus_id())),
+      use_(gpu_lock_name()) {
+  door_->hold(FileLock::Mode::exclusive);
   use_.hold(FileLock::Mode::shared);
   open_gpu();
-  if (gpu_free_bytes() > gpu_properties().memory_bytes / 2) return;
-  // Something else holds much of the memory, so what is left cannot be shared.
+  if (gpu_free_bytes() > gpu_properties().memory_bytes / 2) {
+    door_.reset();
+    return;
+  }
+  // Something else holds much of the memory, so what is left cannot be shared. The others must wait
+  // outside the door: merely opening the GPU would cost each of them hundreds of MiB.
   between_timings_ = FileLock::Mode::exclusive;
   use_.hold(between_timings_);
 }

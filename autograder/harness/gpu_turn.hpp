@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "process/file_lock.hpp"
 
@@ -27,6 +28,7 @@ class GpuTurn {
 
  private:
   std::unique_ptr<FileLock> seat_;
+  std::optional<FileLock> door_;  ///< Whoever holds it may open the GPU.
   FileLock use_;
   FileLock::Mode between_timings_ = FileLock::Mode::shared;
 };

@@ -125,6 +125,7 @@ void to_json(Json& json, const LessonResult& value) {
                                 {"threshold", timed->threshold},
                                 {"spread", timed->spread},
                                 {"samples", timed->samples}});
+    if (timed->milliseconds != 0) checks["bandwidth"]["milliseconds"] = timed->milliseconds;
   }
   json = {{"lesson", value.lesson},
           {"file", value.file},
@@ -153,8 +154,8 @@ void from_json(const Json& json, LessonResult& value) {
   }
   checks.at("efficient").at("lines").get_to(value.lines);
   if (const Json& timed = checks.at("bandwidth"); timed.contains("share")) {
-    value.bandwidth = {timed.at("gb_per_s"), timed.at("share"), timed.at("threshold"),
-                       timed.at("spread"), timed.at("samples")};
+    value.bandwidth = {timed.at("gb_per_s"), timed.at("share"),   timed.at("threshold"),
+                       timed.at("spread"),   timed.at("samples"), timed.value("milliseconds", 0.0)};
   }
 }
 

@@ -38,6 +38,7 @@ struct Bandwidth {
   double threshold = 0;
   double spread = 0;  ///< The samples' interquartile range over their median.
   int samples = 0;
+  double milliseconds = 0;  ///< Of one call, which is what a profiler shows. 0 if it is not known.
 };
 
 /// The message of a `too-slow` finding.

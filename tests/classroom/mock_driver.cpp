@@ -2,9 +2,13 @@
 // one. Its clock only counts sectors, and says nothing about any real card.
 //
 // MOCK_GPU names the model, MOCK_DRIVER is the driver's version, and MOCK_FREE_MIB the free memory.
-// An allocation of over MOCK_LARGEST_MIB fails. With MOCK_BUSY_OPENS, the GPU serves one process at
-// a time, and refuses to open that many times. A kernel that never ends hangs, as on a real card.
+// While another process has opened the GPU with the same MOCK_SOLE_CONTEXT, a folder, there is no
+// memory left to open it. An allocation of over MOCK_LARGEST_MIB fails. With MOCK_BUSY_OPENS, the
+// GPU serves one process at a time, and refuses to open that many times. A kernel that never ends
+// hangs, as on a real card.
 #include <elf.h>
+#include <fcntl.h>
+#include <sys/file.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -130,6 +134,8 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice) {
   if (gpu.opens++ < std::stoi(setting("MOCK_BUSY_OPENS", "0")))
     return CUDA_ERROR_DEVICE_UNAVAILABLE;
+  static const int sole = open(setting("MOCK_SOLE_CONTEXT", "").c_str(), O_RDONLY | O_CLOEXEC);
+  if (sole >= 0 && flock(sole, LOCK_EX | LOCK_NB) != 0) return CUDA_ERROR_OUT_OF_MEMORY;
   return give(context, nullptr);
 }
 CUresult cuCtxSetCurrent(CUcontext) {

@@ -35,6 +35,10 @@ TEST_F(MockGpu, AClassIsCheckedFirstAndTimedLaterOnOneModel) {
 TEST_F(MockGpu, ACardWithLittleMemoryCalibratesItselfAtASmallerSize) {
   use_mock_gpu("Mock A");
   environment_["MOCK_FREE_MIB"] = "2000";
+  environment_["MOCK_SOLE_CONTEXT"] = folder_.path();
+  const Path others = course_ / "solutions/other/02-uchar4-shared-copy";
+  std::filesystem::create_directories(others);
+  write_file(others / "timed-beside-the-reference.cu", right_answer_);
   EXPECT_THAT(flat(warplab({"check", "2", "--device", "gpu"})),
               HasSubstr("at rows = 16: a share of 1.00 of cudaMemcpy, and the threshold is 0.90"));
   environment_["MOCK_FREE_MIB"] = "200";
