@@ -17,6 +17,7 @@ namespace warplab {
   X(cuDeviceGetAttribute)                        \
   X(cuDeviceGetPCIBusId)                         \
   X(cuDevicePrimaryCtxRetain)                    \
+  X(cuDevicePrimaryCtxRelease)                   \
   X(cuCtxSetCurrent)                             \
   X(cuDeviceTotalMem)                            \
   X(cuMemGetInfo)                                \

@@ -116,6 +116,12 @@ void open_gpu() {
   require_success(cuda_driver().cuCtxSetCurrent(context), "open");
 }
 
+void close_gpu() {
+  CUdevice device = 0;
+  if (!gpu_hung && cuda_driver().cuDeviceGet(&device, 0) == CUDA_SUCCESS)
+    cuda_driver().cuDevicePrimaryCtxRelease(device);
+}
+
 std::uint64_t gpu_free_bytes() {
   std::size_t free = 0;
   std::size_t total = 0;

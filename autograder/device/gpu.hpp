@@ -33,6 +33,9 @@ bool gpu_takes_many_processes();
 /// Makes the GPU current in this thread, as all that follows needs.
 void open_gpu();
 
+/// Gives back the memory that opening it took.
+void close_gpu();
+
 std::uint64_t gpu_free_bytes();
 
 /// Waits for all work. Throws a Halt if a kernel faults or outlasts `patience`; the process can

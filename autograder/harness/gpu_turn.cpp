@@ -46,4 +46,8 @@ GpuTurn::GpuTurn()
   use_.hold(between_timings_);
 }
 
+GpuTurn::~GpuTurn() {
+  close_gpu();  // Before the locks go, so that the next one finds the memory free.
+}
+
 }  // namespace warplab

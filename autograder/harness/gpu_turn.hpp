@@ -14,6 +14,8 @@ class GpuTurn {
  public:
   /// Waits for a seat, and until no one is timing.
   GpuTurn();
+  GpuTurn(const GpuTurn&) = delete;
+  ~GpuTurn();
 
   /// While this lasts, no other warplab uses the GPU.
   class Alone {

@@ -41,6 +41,7 @@ struct MockGpu : sim::Observer {
   CUresult state = CUDA_SUCCESS;
   bool hung = false;
   int opens = 0;
+  int sole_context = -1;
 
   /// For a call in which the real driver waits for all kernels, and so might wait for ever.
   [[nodiscard]] CUresult wait() const {
@@ -134,9 +135,14 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice) {
   if (gpu.opens++ < std::stoi(setting("MOCK_BUSY_OPENS", "0")))
     return CUDA_ERROR_DEVICE_UNAVAILABLE;
-  static const int sole = open(setting("MOCK_SOLE_CONTEXT", "").c_str(), O_RDONLY | O_CLOEXEC);
-  if (sole >= 0 && flock(sole, LOCK_EX | LOCK_NB) != 0) return CUDA_ERROR_OUT_OF_MEMORY;
+  gpu.sole_context = open(setting("MOCK_SOLE_CONTEXT", "").c_str(), O_RDONLY | O_CLOEXEC);
+  if (gpu.sole_context >= 0 && flock(gpu.sole_context, LOCK_EX | LOCK_NB) != 0)
+    return CUDA_ERROR_OUT_OF_MEMORY;
   return give(context, nullptr);
+}
+CUresult cuDevicePrimaryCtxRelease(CUdevice) {
+  flock(gpu.sole_context, LOCK_UN);
+  return gpu.wait();
 }
 CUresult cuCtxSetCurrent(CUcontext) {
   return CUDA_SUCCESS;
