@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <utility>
 
 #include "device/launch_rules.hpp"
 #include "device/near.hpp"
@@ -66,6 +67,30 @@ TEST(Sampling, JudgesAnUnsteadyAnswerByItsQuartiles) {
 
 TEST(Sampling, DoesNotTimeAVerySlowAnswerForMinutes) {
   EXPECT_EQ(measure_cycle({{5000, 1}}, 0.5).bandwidth.samples, 5);
+}
+
+TEST(Sampling, GivesUpEarlyOnlyIfEverySampleIsHopeless) {
+  int taken = 0;
+  EXPECT_EQ(measure_cycle({{10, 1}}, 0.5, &taken).status, Status::fail);
+  EXPECT_EQ(taken, 10);
+  std::vector<Sample> slow_at_first(4, {10, 1});
+  slow_at_first.resize(21, {1, 1});
+  EXPECT_EQ(measure_cycle(slow_at_first, 0.5, &taken).status, Status::pass);
+  EXPECT_EQ(taken, 21);
+}
+
+TEST(Sampling, GivesNoVerdictOnSteadySamplesFromASharedGpu) {
+  for (const Sample& each : {Sample{3e-3, 1e-3}, Sample{1e-3, 3e-3}}) {
+    const Measurement measured = measure([&] { return each; }, gigabyte, 0.5, [] { return true; });
+    EXPECT_EQ(measured.status, Status::unmeasured);
+    EXPECT_TRUE(measured.shared);
+  }
+}
+
+TEST(Sampling, MeasuresAgainIfTheGpuWasSharedForAMoment) {
+  bool shared = true;
+  const auto once = [&] { return std::exchange(shared, false); };
+  EXPECT_EQ(measure([] { return Sample{1e-3, 1e-3}; }, gigabyte, 0.5, once).status, Status::pass);
 }
 
 TEST(LaunchRules, AllowTheLimitsAndNothingPastThem) {

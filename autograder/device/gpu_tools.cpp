@@ -73,4 +73,8 @@ bool GpuTools::is_near(Extent actual, Address expected, std::uint64_t seed) cons
   return finds_nothing("find_far", actual.address, expected, actual.bytes / sizeof(float), seed);
 }
 
+bool GpuTools::is_shared() const {
+  return !finds_nothing("find_pauses");
+}
+
 }  // namespace warplab

@@ -1,4 +1,5 @@
-// The kernels that prepare and check memory around a timing. Each runs as a grid-stride loop.
+// The kernels that prepare and check memory around a timing. All but the last run as grid-stride
+// loops.
 #include "garbage.hpp"
 #include "near.hpp"
 
@@ -59,4 +60,32 @@ extern "C" __global__ void find_far(const float* actual, const warplab::Near* ex
     }
     if (!right) *wrong = 1;
   }
+}
+
+__device__ uint64_t nanoseconds() {
+  uint64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
+// One thread watches the clock, which jumps while another program has its turn on the GPU. Turns
+// come every 2 ms or so, and a display's at most twice in the whole watch.
+extern "C" __global__ void find_pauses(unsigned* found) {
+  constexpr uint64_t watch = 12'000'000, least_pause = 20'000;  // Nanoseconds.
+  constexpr int most_pauses = 3;
+  constexpr int most_readings = 1 << 20;  // In case the clock stands still.
+  if (first_index() != 0) return;
+  int pauses = 0;
+  uint64_t watched = 0, last = nanoseconds();
+  for (int reading = 0; reading < most_readings && watched < watch && pauses <= most_pauses;
+       ++reading) {
+    const uint64_t step = nanoseconds() - last;
+    last += step;
+    if (step < least_pause) {
+      watched += step;
+    } else {
+      ++pauses;
+    }
+  }
+  *found = pauses > most_pauses && watched > 0;  // A coarse clock does nothing but jump.
 }

@@ -28,6 +28,9 @@ class GpuTools {
   /// `expected` holds a Near for each float. Those to be kept must be the garbage of `seed`.
   [[nodiscard]] bool is_near(Extent actual, Address expected, std::uint64_t seed) const;
 
+  /// Whether another program is taking turns on the GPU, more often than a display would.
+  [[nodiscard]] bool is_shared() const;
+
  private:
   template <typename... Args>
   void launch(const char* kernel, Args... args) const;

@@ -13,6 +13,7 @@ constexpr int first_samples = 21;
 constexpr int most_samples = 102;
 constexpr int fewest_samples = 5;
 constexpr double seconds_of_sampling = 3;  // So that a very slow answer is not timed for minutes.
+constexpr double hopeless_part_of_threshold = 0.25;
 
 struct Quartiles {
   double lower = 0;
@@ -51,9 +52,14 @@ Measurement measure_once(const std::function<Sample()>& take_sample, std::uint64
                          double threshold) {
   std::vector<Sample> samples;
   double spent = 0;
+  bool hopeless = true;
   const auto sample_up_to = [&](int count) {
-    while (std::ssize(samples) < (spent < seconds_of_sampling ? count : fewest_samples)) {
-      spent += samples.emplace_back(take_sample()).plan_seconds;
+    while (std::ssize(samples) <
+           (spent < seconds_of_sampling && !hopeless ? count : fewest_samples)) {
+      const Sample& sample = samples.emplace_back(take_sample());
+      spent += sample.plan_seconds;
+      hopeless = hopeless &&
+                 sample.copy_seconds / sample.plan_seconds < hopeless_part_of_threshold * threshold;
     }
     return judge(samples, bytes, threshold);
   };
@@ -65,10 +71,14 @@ Measurement measure_once(const std::function<Sample()>& take_sample, std::uint64
 }  // namespace
 
 Measurement measure(const std::function<Sample()>& take_sample, std::uint64_t bytes,
-                    double threshold) {
-  const Measurement first = measure_once(take_sample, bytes, threshold);
+                    double threshold, const std::function<bool()>& is_shared) {
+  const auto attempt = [&] {
+    const Measurement own = measure_once(take_sample, bytes, threshold);
+    return is_shared && is_shared() ? Measurement{own.bandwidth, Status::unmeasured, true} : own;
+  };
+  const Measurement first = attempt();
   if (first.status == Status::pass) return first;
-  const Measurement second = measure_once(take_sample, bytes, threshold);
+  const Measurement second = attempt();
   if (first.status != Status::fail || second.status != Status::fail) {
     return second.status == Status::fail ? first : second;
   }

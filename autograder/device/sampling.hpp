@@ -16,6 +16,7 @@ struct Sample {
 struct Measurement {
   Bandwidth bandwidth;
   Status status = Status::unmeasured;  ///< `unmeasured` if the GPU was too busy to tell.
+  bool shared = false;                 ///< Another program was seen to take turns on the GPU.
 };
 
 /// The stop rule: takes samples until their median is clearly on one side of `threshold`.
@@ -23,8 +24,11 @@ struct Measurement {
 /// It takes 21, and 81 more if they are unsteady or within 5% of the threshold. A failure is
 /// measured again, and the better of the two stands. Samples that spread by over 5% mean a busy
 /// GPU: they pass only if their worst quartiles would, and fail only if their best would and the
-/// copy is steady.
+/// copy is steady. Five samples that are all under a quarter of the threshold are enough.
+///
+/// Every sample does the same work, so another program's turn can fall in the same part of each,
+/// and leave them steady and wrong. So samples count only if `is_shared` is false after them.
 Measurement measure(const std::function<Sample()>& take_sample, std::uint64_t bytes,
-                    double threshold);
+                    double threshold, const std::function<bool()>& is_shared = {});
 
 }  // namespace warplab

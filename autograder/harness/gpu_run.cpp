@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "device/garbage.hpp"
 
 namespace warplab {
@@ -27,13 +29,28 @@ void change_a_little(Part& part, std::uint64_t seed) {
 
 }  // namespace
 
-GpuRun::GpuRun(BackEnd<GpuDevice>& back_end, const Workload& workload)
-    : device_(back_end.device), recorder_(back_end.recorder), workload_(workload) {
+GpuRun::GpuRun(BackEnd<GpuDevice>& back_end, const Workload& workload, GpuTurn* turn)
+    : device_(back_end.device), recorder_(back_end.recorder), workload_(workload), turn_(turn) {
   workload.place(device_, recorder_);
 }
 
+void GpuRun::on_host(const std::function<void()>& work) const {
+  std::optional<GpuTurn::Away> away;
+  if (turn_ != nullptr) away.emplace(*turn_);
+  work();
+}
+
+void GpuRun::keep_reference(const Part& output, const Expected& expected) {
+  first_.outputs.try_emplace(&output, copy_on_gpu(expected.bytes), expected.near);
+}
+
 void GpuRun::run_once() {
-  workload_.prepare(device_);
+  on_host([&] {
+    workload_.draw_inputs(~workload_.seed);
+    workload_.for_each_part(false,
+                            [](const Storage&, Part& part) { part.host.resize(part.bytes); });
+  });
+  workload_.load(device_);
   first_ = keep_inputs();
   recording_ = recorder_.call(workload_.words());
   replay(recording_.plan, device_);
@@ -52,8 +69,10 @@ GpuRun::Variant GpuRun::keep_inputs() const {
 
 void GpuRun::add_references(Variant& variant) const {
   workload_.for_each_part(false, [&](const Storage&, const Part& part) {
-    const Expected expected = part.reference();
-    variant.outputs.emplace_back(copy_on_gpu(expected.bytes), expected.near);
+    if (variant.outputs.contains(&part)) return;
+    Expected expected;
+    on_host([&] { expected = part.reference(); });
+    variant.outputs.try_emplace(&part, copy_on_gpu(expected.bytes), expected.near);
   });
 }
 
@@ -63,7 +82,7 @@ std::vector<GpuRun::Variant> GpuRun::make_variants() {
   workload_.for_each_part(
       true, [&](const Storage&, Part& part) { change_a_little(part, workload_.seed); });
   add_references(variants.emplace_back(keep_inputs()));
-  workload_.draw_inputs(workload_.seed + 1);
+  on_host([&] { workload_.draw_inputs(workload_.seed + 1); });
   add_references(variants.emplace_back(keep_inputs()));
   return variants;
 }
@@ -87,9 +106,8 @@ void GpuRun::check_untouched(const Variant& variant) const {
 
 void GpuRun::check_outputs(const Variant& variant) const {
   const GpuTools& tools = device_.tools();
-  auto reference = variant.outputs.begin();
   workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
-    const auto& [expected, near] = *reference++;
+    const auto& [expected, near] = variant.outputs.at(&part);
     if (near ? tools.is_near(storage.extent(part), expected.address(), workload_.seed)
              : tools.equals(storage.extent(part), expected.address()))
       return;
@@ -138,7 +156,7 @@ Measurement GpuRun::time(double threshold, GpuTurn& turn) {
   };
   const GpuTurn::Alone alone(turn);
   for (int call = 0; call < warm_up_calls; ++call) take_sample();
-  return measure(take_sample, moved, threshold);
+  return measure(take_sample, moved, threshold, [&] { return tools.is_shared(); });
 }
 
 }  // namespace warplab

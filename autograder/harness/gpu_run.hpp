@@ -1,6 +1,7 @@
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <map>
 
 #include "device/sampling.hpp"
 #include "harness/session.hpp"
@@ -11,13 +12,20 @@ namespace warplab {
 /// Calls of the student's function on the GPU. The memory lasts as long as this does.
 class GpuRun {
  public:
-  GpuRun(BackEnd<GpuDevice>& back_end, const Workload& workload);
+  /// With a `turn`, others may time while this works on the host.
+  GpuRun(BackEnd<GpuDevice>& back_end, const Workload& workload, GpuTurn* turn = nullptr);
   GpuRun(const GpuRun&) = delete;
   ~GpuRun() { workload_.remove(device_, recorder_); }
 
   /// Runs the plan once on random inputs, and reads the outputs back. Throws a Halt if it faults,
   /// or writes where it may not.
   void run_once();
+
+  /// Does work that is long, and needs no GPU.
+  void on_host(const std::function<void()>& work) const;
+
+  /// Saves time() from computing again what run_once() should have written.
+  void keep_reference(const Part& output, const Expected& expected);
 
   [[nodiscard]] const Recording& recording() const { return recording_; }
 
@@ -29,8 +37,8 @@ class GpuRun {
   /// Inputs, and the outputs that go with them, kept on the GPU.
   struct Variant {
     std::vector<GpuMemory> inputs;
-    std::vector<std::pair<GpuMemory, bool>>
-        outputs;  // With whether it holds a Near for each float.
+    /// Each with whether it holds a Near for each float.
+    std::map<const Part*, std::pair<GpuMemory, bool>> outputs;
   };
 
   [[nodiscard]] Variant keep_inputs() const;
@@ -42,6 +50,7 @@ class GpuRun {
   GpuDevice& device_;
   Recorder& recorder_;
   const Workload& workload_;
+  GpuTurn* turn_;
   Recording recording_;
   Variant first_;
 };

@@ -46,6 +46,11 @@ GpuTurn::GpuTurn()
   use_.hold(between_timings_);
 }
 
+GpuTurn::Away::Away(GpuTurn& turn) : turn_(turn) {
+  await_gpu();
+  if (turn.between_timings_ == FileLock::Mode::shared) turn.use_.let_go();
+}
+
 GpuTurn::~GpuTurn() {
   close_gpu();  // Before the locks go, so that the next one finds the memory free.
 }

@@ -28,6 +28,18 @@ class GpuTurn {
     GpuTurn& turn_;
   };
 
+  /// While this lasts, this process must not use the GPU, and another may time.
+  class Away {
+   public:
+    /// Waits for this process's work on the GPU.
+    explicit Away(GpuTurn& turn);
+    Away(const Away&) = delete;
+    ~Away() { turn_.use_.hold(turn_.between_timings_); }
+
+   private:
+    GpuTurn& turn_;
+  };
+
  private:
   std::unique_ptr<FileLock> seat_;
   std::optional<FileLock> door_;  ///< Whoever holds it may open the GPU.

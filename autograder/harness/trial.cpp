@@ -85,7 +85,9 @@ std::optional<std::string> Trial::reason_to_skip() {
 void Trial::run() {
   guarded([&] {
     if (on_gpu()) {
-      gpu_ = std::make_unique<GpuRun>(session_.gpu(), workload);
+      // A small case is over before it could hold anyone up.
+      gpu_ = std::make_unique<GpuRun>(session_.gpu(), workload,
+                                      case_.timed ? &session_.gpu_turn() : nullptr);
       gpu_->run_once();
       has_outputs_ = true;
     } else if (case_.purpose == Purpose::correct || !session_.observations.contains(key_)) {
@@ -124,12 +126,21 @@ std::optional<std::string> Trial::expect(const Storage& storage, Part& output,
                                          std::function<Expected()> reference) {
   output.reference = std::move(reference);
   if (!has_outputs_) return std::nullopt;
-  const Expected expected = output.reference();
-  if (expected.bytes.size() != output.bytes * (expected.near ? 2 : 1)) {
-    throw Error("the suite's reference for `{}` has the wrong length", storage.name);
+  Expected expected;
+  Mismatch mismatch;
+  const auto compare_with_reference = [&] {
+    expected = output.reference();
+    if (expected.bytes.size() != output.bytes * (expected.near ? 2 : 1))
+      throw Error("the suite's reference for `{}` has the wrong length", storage.name);
+    mismatch = compare(output, expected, storage.extent(output).address, workload.seed);
+  };
+  if (gpu_) {
+    gpu_->on_host(compare_with_reference);
+  } else {
+    compare_with_reference();
   }
-  const Mismatch mismatch =
-      compare(output, expected, storage.extent(output).address, workload.seed);
+  if (case_.purpose == Purpose::bandwidth && mismatch.count == 0)
+    guarded([&] { gpu_->keep_reference(output, expected); });
   elements_to_write_ = elements_to_write_.value_or(0) + mismatch.to_write;
   const std::optional<Finding> finding =
       wrong_output(storage, output, expected, mismatch, simulated_.get());
@@ -200,18 +211,23 @@ void Trial::judge_efficiency(const Observation& seen) {
 }
 
 void Trial::time() {
-  const auto [bandwidth, status] = gpu_->time(session_.threshold(), session_.gpu_turn());
+  const Measurement measured = gpu_->time(session_.threshold(), session_.gpu_turn());
+  const Bandwidth& bandwidth = measured.bandwidth;
   if (!session_.bandwidth || bandwidth.share < session_.bandwidth->share) {
     session_.bandwidth = bandwidth;
     session_.timed_size = case_.size;
   }
   session_.verdict.ran(Check::bandwidth);
-  if (status == Status::unmeasured) {
+  if (measured.shared) {
+    session_.verdict.give_up(Check::bandwidth,
+                             "the GPU is busy with other work: another program takes turns on it. "
+                             "`nvidia-smi` may show which");
+  } else if (measured.status == Status::unmeasured) {
     session_.verdict.give_up(
         Check::bandwidth,
         fmt::format("the GPU is busy with other work: the samples spread by {:.0f}%",
                     100 * bandwidth.spread));
-  } else if (status == Status::fail) {
+  } else if (measured.status == Status::fail) {
     const std::vector<const Launch*> launches = launches_of(gpu_->recording().plan);
     add(Check::bandwidth, {.kind = Kind::too_slow,
                            .message = shortfall_text(bandwidth),

@@ -43,11 +43,15 @@ void Workload::poison_writable(Device& device) const {
 }
 
 void Workload::prepare(Device& device) const {
+  draw_inputs(~seed);
+  load(device);
+}
+
+void Workload::load(Device& device) const {
   for (const auto& storage : storages) {
     for (const Extent& gap : storage->gaps()) device.poison(gap, seed);
   }
   poison_writable(device);
-  draw_inputs(~seed);
   for_each_part(true, [&](const Storage& storage, const Part& part) {
     device.write(storage.extent(part).address, part.host);
   });

@@ -49,6 +49,9 @@ struct Workload {
   /// Puts random inputs on the device, and garbage everywhere else.
   void prepare(Device& device) const;
 
+  /// The same, with the inputs that were last drawn.
+  void load(Device& device) const;
+
   void read_outputs(Device& device) const;
 
   [[nodiscard]] std::vector<std::uint64_t> words() const;

@@ -37,6 +37,8 @@ class FileLock {
     }
   }
 
+  void let_go() const noexcept { flock(descriptor_, LOCK_UN); }
+
   /// Holds it exclusively, unless another process holds it.
   [[nodiscard]] bool try_to_hold() const {
     if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
