@@ -15,6 +15,11 @@ __device__ State packed(Status status, uint32_t value) {
   return State{status} << 32 | value;
 }
 
+// A volatile store would be right too, but on a GPU it is slower.
+__device__ void publish(volatile State* state, Status status, uint32_t value) {
+  atomicExch(const_cast<State*>(state), packed(status, value));
+}
+
 // Elements i to i + 3, with zeros past the end.
 __device__ uint4 load_guarded(const uint32_t* in, size_t i, size_t n) {
   const auto at = [&](size_t j) { return j < n ? in[j] : 0; };
@@ -101,9 +106,9 @@ __global__ void scan_tiles(const uint32_t* in, uint32_t* out, size_t n, unsigned
   if (warp == 0) {
     const uint32_t own = lane < warps ? warp_totals[lane] : 0;
     const uint32_t through = warp_scan(own);  // In lane 31, the tile's total.
-    if (lane == 31) states[tile] = packed(aggregate, through);
+    if (lane == 31) publish(&states[tile], aggregate, through);
     const uint32_t before_tile = look_back(states, tile);
-    if (lane == 31) states[tile] = packed(prefix, before_tile + through);
+    if (lane == 31) publish(&states[tile], prefix, before_tile + through);
     if (lane < warps) before_warp[lane] = before_tile + through - own;
   }
   __syncthreads();

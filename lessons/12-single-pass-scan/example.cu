@@ -165,23 +165,44 @@ __global__ void lane_looks_back(const uint4* in, uint4* out, unsigned* tickets,
 //! [lane_looks_back]
 
 //! [warp_looks_back]
+__device__ uint32_t look_back(const volatile State* states, int tile) {
+  const int lane = threadIdx.x;
+  uint32_t before = 0;
+  for (int other = tile - 1 - lane;; other -= 32) {
+    const State state = await(states, other);
+    before = max(before, warp_max(static_cast<uint32_t>(state)));
+    if (__ballot_sync(all_lanes, state >> 32 == prefix) != 0) return before;
+  }
+}
+
 __global__ void warp_looks_back(const uint4* in, uint4* out, unsigned* tickets,
                                 volatile State* states) {
   const int tile = draw_ticket(tickets);
   scan_tile(in, out, tile, [&](uint32_t own) {
-    const int lane = threadIdx.x;
-    if (lane == 0) states[tile] = packed(aggregate, own);
-    uint32_t before = 0;
-    for (int other = tile - 1 - lane;; other -= 32) {
-      const State state = await(states, other);
-      before = max(before, warp_max(static_cast<uint32_t>(state)));
-      if (__ballot_sync(all_lanes, state >> 32 == prefix) != 0) break;
-    }
-    if (lane == 0) states[tile] = packed(prefix, max(before, own));
+    if (threadIdx.x == 0) states[tile] = packed(aggregate, own);
+    const uint32_t before = look_back(states, tile);
+    if (threadIdx.x == 0) states[tile] = packed(prefix, max(before, own));
     return before;
   });
 }
 //! [warp_looks_back]
+
+//! [publish]
+__device__ void publish(volatile State* state, Status status, uint32_t value) {
+  atomicExch(const_cast<State*>(state), packed(status, value));
+}
+//! [publish]
+
+__global__ void atomics_publish(const uint4* in, uint4* out, unsigned* tickets,
+                                volatile State* states) {
+  const int tile = draw_ticket(tickets);
+  scan_tile(in, out, tile, [&](uint32_t own) {
+    if (threadIdx.x == 0) publish(&states[tile], aggregate, own);
+    const uint32_t before = look_back(states, tile);
+    if (threadIdx.x == 0) publish(&states[tile], prefix, max(before, own));
+    return before;
+  });
+}
 
 // One warp makes two requests by themselves: a window of states, and the starts of 32 runs.
 __global__ void probes(const State* states, const uint4* in, uint32_t* out) {
@@ -223,6 +244,7 @@ void for_each_step(const uint32_t* input, uint32_t* output, unsigned n, Use use)
   step("chained", chained, reinterpret_cast<Link*>(scratch.data()));
   step("lane_looks_back", lane_looks_back, scratch.data());
   step("warp_looks_back", warp_looks_back, scratch.data());
+  step("atomics_publish", atomics_publish, scratch.data());
 }
 
 // Noise on a slope, with a spike now and then that stays the peak for several tiles.

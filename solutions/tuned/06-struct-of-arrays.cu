@@ -1,23 +1,26 @@
 #include "task.hpp"
 
-constexpr int tile_points = 256;
-constexpr int block_threads = 3 * tile_points / 4;  // A float4 each.
+constexpr int block_threads = 128;
+constexpr int points_per_thread = 2;
+constexpr int tile_points = block_threads * points_per_thread;
 
 //! [split_tile]
-// One block splits 256 points. Each third of its threads loads a third, and stores a coordinate.
+// One block splits one whole tile, so no access needs a guard.
 __global__ void split_tile(const float* xyz, float* x, float* y, float* z) {
-  __shared__ float4 vectors[block_threads];
-  const size_t i = size_t{blockIdx.x} * block_threads + threadIdx.x;
-  vectors[threadIdx.x] = reinterpret_cast<const float4*>(xyz)[i];  // global load: 16 sectors
+  __shared__ float tile[3 * tile_points];
+  const size_t first = size_t{blockIdx.x} * tile_points;
+  for (int k = 0; k < 3 * points_per_thread; ++k) {
+    const int f = k * block_threads + threadIdx.x;
+    tile[f] = xyz[3 * first + f];  // global load: 4 sectors
+  }
   __syncthreads();
 
-  const float* tile = reinterpret_cast<const float*>(vectors);
-  constexpr int third = block_threads / 3;
-  const int axis = threadIdx.x / third;
-  float* out = (axis == 0 ? x : axis == 1 ? y : z) + size_t{blockIdx.x} * tile_points;
-  for (int k = 0; k < tile_points / third; ++k) {
-    const int p = k * third + threadIdx.x % third;
-    out[p] = tile[3 * p + axis];  // shared load: 1 wavefront, global store: 4 sectors
+  float* const planes[] = {x + first, y + first, z + first};
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int k = 0; k < points_per_thread; ++k) {
+      const int p = k * block_threads + threadIdx.x;
+      planes[axis][p] = tile[3 * p + axis];  // shared load: 1 wavefront, global store: 4 sectors
+    }
   }
 }
 //! [split_tile]

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "task.hpp"
 
 constexpr unsigned block_size = 256;
@@ -15,13 +17,10 @@ __device__ State packed(Status status, uint32_t value) {
   return State{status} << 32 | value;
 }
 
-//! [slot]
-// Each state has a cache line to itself. Side by side, the states of all the running tiles would
-// lie in a few lines, and every poll and every store would queue for those.
-struct alignas(128) Slot {
-  volatile State state;
-};
-//! [slot]
+// A volatile store would be right too, but on a GPU it is slower.
+__device__ void publish(volatile State* state, Status status, uint32_t value) {
+  atomicExch(const_cast<State*>(state), packed(status, value));
+}
 
 // Elements i to i + 3, with zeros past the end.
 __device__ uint4 load_guarded(const uint32_t* in, size_t i, size_t n) {
@@ -64,13 +63,13 @@ __device__ uint32_t scan_rows(uint4 (&values)[rows]) {
 }
 
 // The sum of all tiles before this one. The warp reads 32 states at a time, the nearest in lane 0.
-__device__ uint32_t look_back(const Slot* slots, int tile) {
+__device__ uint32_t look_back(const volatile State* states, int tile) {
   const int lane = threadIdx.x % 32;
   uint32_t before = 0;
   for (int other = tile - 1 - lane;; other -= 32) {
     State state;
     do {
-      state = other >= 0 ? slots[other].state : packed(prefix, 0);
+      state = other >= 0 ? states[other] : packed(prefix, 0);
     } while (state >> 32 == empty);
 
     // The nearest prefix already includes every tile beyond it.
@@ -81,20 +80,14 @@ __device__ uint32_t look_back(const Slot* slots, int tile) {
   }
 }
 
-__global__ void scan_tiles(const uint32_t* in, uint32_t* out, size_t n, unsigned* tickets,
-                           Slot* slots) {
-  __shared__ unsigned tile;
-  __shared__ uint32_t warp_totals[warps], before_warp[warps];
-  const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+// Where this thread's first four elements of a tile are.
+__device__ size_t first_of(int tile) {
+  return size_t(tile) * tile_size + threadIdx.x / 32 * rows * row_size + threadIdx.x % 32 * 4;
+}
 
-  // Every earlier tile belongs to a block that has started, so waiting for it cannot deadlock.
-  if (threadIdx.x == 0) tile = atomicAdd(tickets, 1);
-  __syncthreads();
-  const size_t first = size_t{tile} * tile_size + warp * rows * row_size + 4 * lane;
-  const bool whole = tile < n / tile_size;
-
-  uint4 values[rows];
-  if (whole) {
+__device__ void load_rows(const uint32_t* in, size_t n, int tile, uint4 (&values)[rows]) {
+  const size_t first = first_of(tile);
+  if (tile < n / tile_size) {
     const uint4* vectors = reinterpret_cast<const uint4*>(in);
 #pragma unroll
     for (unsigned k = 0; k < rows; ++k) {
@@ -104,41 +97,93 @@ __global__ void scan_tiles(const uint32_t* in, uint32_t* out, size_t n, unsigned
 #pragma unroll
     for (unsigned k = 0; k < rows; ++k) values[k] = load_guarded(in, first + k * row_size, n);
   }
-  const uint32_t warp_total = scan_rows(values);
-  if (lane == 0) warp_totals[warp] = warp_total;
-  __syncthreads();
+}
 
-  if (warp == 0) {
-    const uint32_t own = lane < warps ? warp_totals[lane] : 0;
-    const uint32_t through = warp_scan(own);  // In lane 31, the tile's total.
-    if (lane == 31) slots[tile].state = packed(aggregate, through);
-    const uint32_t before_tile = look_back(slots, tile);
-    if (lane == 31) slots[tile].state = packed(prefix, before_tile + through);
-    if (lane < warps) before_warp[lane] = before_tile + through - own;
-  }
-  __syncthreads();
+// A scanned tile that waits for its look-back. Each thread has a column to itself.
+using HeldRows = uint4[rows][block_size];
 
-  const uint32_t before = before_warp[warp];
-#pragma unroll
-  for (uint4& four : values) {
-    four = {before + four.x, before + four.y, before + four.z, before + four.w};
-  }
-  if (whole) {
+__device__ void store_rows(uint32_t* out, size_t n, int tile, const HeldRows& held,
+                           uint32_t before) {
+  const size_t first = first_of(tile);
+  const auto row = [&](unsigned k) -> uint4 {
+    const uint4 four = held[k][threadIdx.x];  // shared load: 4 wavefronts
+    return {before + four.x, before + four.y, before + four.z, before + four.w};
+  };
+  if (tile < n / tile_size) {
     uint4* vectors = reinterpret_cast<uint4*>(out);
 #pragma unroll
-    for (unsigned k = 0; k < rows; ++k) vectors[first / 4 + 32 * k] = values[k];
+    for (unsigned k = 0; k < rows; ++k) vectors[first / 4 + 32 * k] = row(k);
   } else {
-#pragma unroll
-    for (unsigned k = 0; k < rows; ++k) store_guarded(out, first + k * row_size, n, values[k]);
+    for (unsigned k = 0; k < rows; ++k) store_guarded(out, first + k * row_size, n, row(k));
   }
+}
+
+//! [scan_tiles]
+// In each round a block loads one tile and publishes its aggregate, and then finishes the tile of
+// the round before. By then the tiles before that one have had a whole round to publish theirs.
+__global__ void __launch_bounds__(block_size, 3)
+    scan_tiles(const uint32_t* in, uint32_t* out, size_t n, int tiles, unsigned* tickets,
+               volatile State* states) {
+  __shared__ HeldRows held_rows;
+  __shared__ int next;
+  __shared__ uint32_t warp_totals[warps], before_warp[warps];
+  const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  const bool draws_tickets = threadIdx.x == 32;  // The first warp is busy looking back.
+  if (draws_tickets) next = atomicAdd(tickets, 1);
+  __syncthreads();
+
+  int held = -1;
+  uint32_t held_own = 0, held_through = 0;  // In the first warp: the held tile's warp totals.
+  for (int tile = next; tile < tiles || held >= 0; tile = next) {
+    uint4 values[rows];
+    if (tile < tiles) {
+      load_rows(in, n, tile, values);
+      const uint32_t warp_total = scan_rows(values);
+      if (lane == 0) warp_totals[warp] = warp_total;
+    }
+    __syncthreads();
+
+    if (draws_tickets) next = atomicAdd(tickets, 1);
+    if (warp == 0) {
+      const uint32_t own = lane < warps ? warp_totals[lane] : 0;
+      const uint32_t through = warp_scan(own);
+      if (lane == 31 && tile < tiles) publish(&states[tile], aggregate, through);
+      if (held >= 0) {
+        const uint32_t before_tile = look_back(states, held);
+        if (lane == 31) publish(&states[held], prefix, before_tile + held_through);
+        if (lane < warps) before_warp[lane] = before_tile + held_through - held_own;
+      }
+      held_own = own;
+      held_through = through;
+    }
+    __syncthreads();
+
+    if (held >= 0) store_rows(out, n, held, held_rows, before_warp[warp]);
+    if (tile >= tiles) return;
+#pragma unroll
+    for (unsigned k = 0; k < rows; ++k) held_rows[k][threadIdx.x] = values[k];
+    held = tile;
+  }
+}
+//! [scan_tiles]
+
+// As many blocks as the GPU runs at once.
+int resident_blocks() {
+  int device = 0, multiprocessors = 0, blocks_each = 0;
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, scan_tiles, block_size, 0);
+  return multiprocessors * blocks_each;
 }
 
 void scan(const uint32_t* in, uint32_t* out, size_t n, void* scratch) {
   if (n == 0) return;
-  const unsigned tiles = (n + tile_size - 1) / tile_size;
-  // A slot for each tile, and then the ticket counter.
-  Slot* slots = static_cast<Slot*>(scratch);
-  unsigned* tickets = reinterpret_cast<unsigned*>(slots + tiles);
-  cudaMemsetAsync(scratch, 0, tiles * sizeof(Slot) + sizeof(unsigned));
-  scan_tiles<<<tiles, block_size>>>(in, out, n, tickets, slots);
+  const int tiles = (n + tile_size - 1) / tile_size;
+  // The ticket counter has a cache line to itself, and then comes a state for each tile.
+  constexpr size_t line_bytes = 128;
+  unsigned* tickets = static_cast<unsigned*>(scratch);
+  State* states = static_cast<State*>(scratch) + line_bytes / sizeof(State);
+  cudaMemsetAsync(scratch, 0, line_bytes + tiles * sizeof(State));
+  scan_tiles<<<std::min(tiles, resident_blocks()), block_size>>>(in, out, n, tiles, tickets,
+                                                                 states);
 }
