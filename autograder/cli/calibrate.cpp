@@ -21,6 +21,7 @@ void print_figures(const Lesson& lesson, const LessonProfile& figures) {
   };
   fmt::print("{}\n", lesson.name);
   if (figures.tuned != 0) row(figures.tuned, "tuned", "the mark to beat");
+  for (const auto& [step, share] : figures.tuned_without) row(share, "tuned, without", step);
   row(figures.reference, "reference",
       grouped(static_cast<std::uint64_t>(figures.reference_gb_per_s)) + " GB/s");
   for (const auto& [file, share] : figures.others) row(share, "other answer", file);

@@ -9,6 +9,8 @@
 
 #include "course/profile.hpp"
 #include "course/progress.hpp"
+#include "course/share_chart.hpp"
+#include "course/tuning_steps.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 
@@ -52,6 +54,34 @@ TEST_F(CourseFiles, AManifestMayHaveABomAndWindowsLineEnds) {
   EXPECT_EQ(lesson.budget.global_ratio, 2);
   EXPECT_EQ(lesson.budget.shared_ratio, std::nullopt);
   EXPECT_EQ(lesson.size_text(lesson.timed_size), "n = 1,024");
+}
+
+TEST_F(CourseFiles, EachTuningStepIsUndoneAloneAndMustFitTheSolution) {
+  const Lesson lesson = lesson_from();
+  EXPECT_TRUE(tuned_without_steps(lesson).empty());
+  std::filesystem::create_directories(tuned_solution(lesson).parent_path());
+  write_file(tuned_solution(lesson), "a = 4; b = 4;");
+  const auto steps = [&](const std::string& lines) {
+    write_file(tuning_steps_file(lesson), "format = 1\r\n[without]\r\n" + lines);
+    return tuned_without_steps(lesson);
+  };
+  EXPECT_EQ(steps("one = [['a = 4', 'a = 1']]\nboth = [['a', 'c'], ['b', 'd']]"),
+            (Sources{{"one", "a = 1; b = 4;"}, {"both", "c = 4; d = 4;"}}));
+  for (const char* edit : {"x = [['4', '1']]", "x = [['z', '1']]", "x = [['a']]", "x = 'a'"}) {
+    EXPECT_THAT([&] { steps(edit); }, ThrowsMessage<Error>(HasSubstr("01-copy.toml: line 3")));
+  }
+}
+
+TEST_F(CourseFiles, TheChartOfATunedSolutionHasItsStepsAndTheAnswersNamed) {
+  const LessonProfile figures =
+      lesson_profile(0.5, 100, {{"a.cu", 0.6}, {"b.cu", 0.7}}, {}, 0.9, {{"tiles", 0.8}});
+  write_profile(profile_file(root_.path(), "G", false), {"G", "13", {{"01-copy", figures}}});
+  const LessonText text = parse_lesson_text("\\shares solutions/tuned/01-copy.cu b\n");
+  const std::vector<ShareChart> charts = share_charts(root_.path(), text.shares.at(0));
+  std::string bars;
+  for (const ShareBar& bar : charts.at(0).bars)
+    bars += fmt::format("{} {}, ", bar.label, bar.share);
+  EXPECT_EQ(bars, "tuned 0.9, without tiles 0.8, reference 0.5, other: b 0.7, ");
 }
 
 TEST_F(CourseFiles, ABadManifestNamesItsFault) {

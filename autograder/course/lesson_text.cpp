@@ -109,7 +109,11 @@ void parse_directive(const TextPiece& piece, LessonText& parsed) {
     const std::vector<std::string> folders = split(path, '/');
     if (folders.size() > 1 && folders[0] == "lessons")
       return parsed.shares.push_back({piece.line, folders[1], {words.begin() + 2, words.end()}});
-    usage = "lessons/NN-name [KERNEL...]";
+    if (path.starts_with("solutions/tuned/") && path.ends_with(".cu")) {
+      return parsed.shares.push_back(
+          {piece.line, std::filesystem::path(path).stem(), {words.begin() + 2, words.end()}, true});
+    }
+    usage = "lessons/NN-name [KERNEL...], or solutions/tuned/NN-name.cu [OTHER...]";
   }
   parsed.faults.push_back({piece.line, fmt::format("write {} {}", words.front(), usage)});
 }

@@ -55,11 +55,15 @@ struct LanesDirective {
   FigureName figure;
 };
 
-/// The directive `shares lessons/NN-name KERNEL...`.
+/// The directive `shares lessons/NN-name KERNEL...`, or `shares solutions/tuned/NN-name.cu
+/// OTHER...`.
 struct SharesDirective {
   int line = 0;
   std::string lesson;                ///< "NN-name".
   std::vector<std::string> kernels;  ///< With none, the chart is of the exercise's answers.
+
+  /// The chart is of the tuned solution and its steps, and `kernels` names other answers to show.
+  bool tuned = false;
 };
 
 /// A question under "Predict". Its parts are Markdown, with their directives still in them.

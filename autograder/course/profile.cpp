@@ -28,6 +28,7 @@ void to_json(Json& json, const LessonProfile& figures) {
           {"left_to_budget", figures.left_to_budget},
           {"ladder", figures.ladder}};
   if (figures.tuned != 0) json["tuned"] = figures.tuned;
+  if (!figures.tuned_without.empty()) json["tuned_without"] = figures.tuned_without;
 }
 
 void from_json(const Json& json, LessonProfile& figures) {
@@ -38,16 +39,18 @@ void from_json(const Json& json, LessonProfile& figures) {
              json.at("slow"),
              json.at("left_to_budget"),
              json.value("ladder", Shares{}),
-             json.value("tuned", 0.0)};
+             json.value("tuned", 0.0),
+             json.value("tuned_without", Shares{})};
 }
 
 WARPLAB_DEFINE_JSON(Profile, gpu, nvcc, lessons)
 
 LessonProfile lesson_profile(double reference, double reference_gb_per_s, const Shares& others,
-                             const Shares& mistakes, double tuned) {
+                             const Shares& mistakes, double tuned, const Shares& tuned_without) {
   LessonProfile profile{part_of_reference * reference, thousandths(reference),
                         std::round(reference_gb_per_s)};
   profile.tuned = thousandths(tuned);
+  for (const auto& [step, share] : tuned_without) profile.tuned_without[step] = thousandths(share);
   for (const auto& [file, share] : others) {
     profile.others[file] = thousandths(share);
     profile.threshold = std::min(profile.threshold, share / (1 + clearance));
@@ -74,7 +77,10 @@ Profile read_profile(const std::filesystem::path& file) {
 
 void write_profile(const std::filesystem::path& file, const Profile& profile) {
   std::filesystem::create_directories(file.parent_path());
-  write_stored(file, profile_format, profile);
+  // A check that reads it meanwhile must never see half of it.
+  const std::filesystem::path draft = std::filesystem::path(file).replace_extension(".draft");
+  write_stored(draft, profile_format, profile);
+  std::filesystem::rename(draft, file);
 }
 
 std::vector<Profile> shipped_profiles(const std::filesystem::path& root) {

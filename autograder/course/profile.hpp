@@ -21,10 +21,11 @@ struct LessonProfile {
   double reference = 0;
   double reference_gb_per_s = 0;
   Shares others;
-  Shares slow;            ///< Mistakes that are at least 5% under the threshold.
-  Shares left_to_budget;  ///< Mistakes that are not.
-  Shares ladder;          ///< The kernels of example.cu, by their names.
-  double tuned = 0;       ///< The mark to beat, if the lesson has a tuned solution.
+  Shares slow;             ///< Mistakes that are at least 5% under the threshold.
+  Shares left_to_budget;   ///< Mistakes that are not.
+  Shares ladder;           ///< The kernels of example.cu, by their names.
+  double tuned = 0;        ///< The mark to beat, if the lesson has a tuned solution.
+  Shares tuned_without{};  ///< The tuned solution with one step undone, by the step's name.
 };
 
 struct Profile {
@@ -36,7 +37,8 @@ struct Profile {
 /// The threshold is 0.9 of the reference's share, or lower, so that every other correct answer
 /// clears it by 5%.
 LessonProfile lesson_profile(double reference, double reference_gb_per_s, const Shares& others,
-                             const Shares& mistakes, double tuned = 0);
+                             const Shares& mistakes, double tuned = 0,
+                             const Shares& tuned_without = {});
 
 /// The course's own profile of a GPU, in profiles/; or with `local`, the one that `check` made
 /// for itself on this machine.

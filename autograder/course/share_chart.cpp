@@ -23,6 +23,20 @@ std::vector<ShareBar> answer_bars(const LessonProfile& figures) {
   return bars;
 }
 
+std::vector<ShareBar> tuning_bars(const LessonProfile& figures,
+                                  const std::vector<std::string>& others) {
+  if (figures.tuned == 0) return {};
+  std::vector<ShareBar> bars{{BarRole::tuned, "tuned", figures.tuned}};
+  for (const auto& [step, share] : figures.tuned_without)
+    bars.push_back({BarRole::without, "without " + step, share});
+  bars.push_back({BarRole::reference, "reference", figures.reference});
+  for (const std::string& other : others) {
+    if (figures.others.contains(other + ".cu"))
+      bars.push_back({BarRole::other, "other: " + other, figures.others.at(other + ".cu")});
+  }
+  return bars;
+}
+
 std::vector<ShareBar> kernel_bars(const Shares& ladder, const std::vector<std::string>& kernels) {
   std::vector<ShareBar> bars;
   for (const std::string& kernel : kernels) {
@@ -39,7 +53,8 @@ std::vector<ShareChart> share_charts(const std::filesystem::path& root,
   for (const Profile& profile : shipped_profiles(root)) {
     if (!profile.lessons.contains(directive.lesson)) continue;
     const LessonProfile& figures = profile.lessons.at(directive.lesson);
-    const std::vector<ShareBar> bars = directive.kernels.empty()
+    const std::vector<ShareBar> bars = directive.tuned ? tuning_bars(figures, directive.kernels)
+                                       : directive.kernels.empty()
                                            ? answer_bars(figures)
                                            : kernel_bars(figures.ladder, directive.kernels);
     if (!bars.empty()) charts.push_back({profile.gpu, bars});

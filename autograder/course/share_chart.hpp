@@ -10,7 +10,7 @@
 namespace warplab {
 
 struct ShareBar {
-  enum class Role : std::uint8_t { kernel, tuned, reference, other, threshold, slow };
+  enum class Role : std::uint8_t { kernel, tuned, without, reference, other, threshold, slow };
 
   Role role = Role::kernel;
   std::string label;  ///< The kernel's name, or one such as "reference" or "slow: one-byte".

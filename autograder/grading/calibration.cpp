@@ -4,9 +4,13 @@
 
 #include "course/annotations.hpp"
 #include "course/course.hpp"
+#include "course/tuning_steps.hpp"
 #include "grading/parallel.hpp"
 #include "model/error.hpp"
 #include "model/steadiness.hpp"
+#include "model/text.hpp"
+#include "process/file_lock.hpp"
+#include "process/scratch_folder.hpp"
 #include "process/toolchain.hpp"
 
 namespace warplab {
@@ -56,12 +60,21 @@ LessonProfile calibrate(const Lesson& lesson, bool mistakes, int gpu_architectur
   double tuned = 0;
   if (mistakes && std::filesystem::exists(tuned_solution(lesson)))
     jobs.emplace_back([&] { tuned = timed(tuned_solution(lesson)).share; });
+  const ScratchFolder folder;
+  Shares without;
+  for (const auto& [step, source] : mistakes ? tuned_without_steps(lesson) : Sources{}) {
+    const std::filesystem::path file = folder / fmt::format("tuned-{}.cu", without.size());
+    write_file(file, source);
+    jobs.emplace_back([&timed, file, &share = without[step]] { share = timed(file).share; });
+  }
   run_in_parallel(jobs);  // The suites compile side by side, and take turns on the GPU.
-  return lesson_profile(reference.share, reference.gb_per_s, others, slow, tuned);
+  return lesson_profile(reference.share, reference.gb_per_s, others, slow, tuned, without);
 }
 
 void store_calibration(const std::filesystem::path& file, const std::string& gpu,
                        const Lesson& lesson, const LessonProfile& figures) {
+  const FileLock turn(fmt::format("warplab-profile-{}.lock", getuid()));
+  turn.hold(FileLock::Mode::exclusive);  // Another lesson may be calibrated at the same time.
   Profile profile = read_profile(file);
   profile.gpu = gpu;
   profile.nvcc = toolchain().version;

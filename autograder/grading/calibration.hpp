@@ -13,7 +13,8 @@ Bandwidth time_answer(const Lesson& lesson, const std::filesystem::path& file,
                       CheckOptions options);
 
 /// Times a lesson's correct answers on this machine's GPU, and with `mistakes` its slow ones and
-/// its tuned solution too. Throws an Error if one of them cannot be timed.
+/// its tuned solution too, whole and without each step. Throws an Error if one of them cannot be
+/// timed.
 LessonProfile calibrate(const Lesson& lesson, bool mistakes, int gpu_architecture);
 
 /// Puts a lesson's figures in a profile's file, beside those of other lessons.

@@ -22,6 +22,13 @@ void require_timed_kernels(const std::filesystem::path& root, const SharesDirect
   }
 }
 
+void require_other_answers(const std::filesystem::path& root, const SharesDirective& directive) {
+  for (const std::string& other : directive.kernels) {
+    if (!std::filesystem::exists(root / "solutions/other" / directive.lesson / (other + ".cu")))
+      throw Error("solutions/other/{} has no {}.cu", directive.lesson, other);
+  }
+}
+
 void require_right_value(const HeldNumber& number, double right) {
   if (!same_figure(number.value, right)) {
     throw Error("{} is {}, not {}", number.figure.text(), counted(right, number.figure.unit()),
@@ -53,8 +60,9 @@ std::vector<TextFault> text_faults(const Lesson& lesson, const LessonText& text,
   hold_each(text.lanes, [&](const LanesDirective& lanes) {
     figures.costliest_request(lanes.file, lanes.figure);
   });
-  hold_each(text.shares,
-            [&](const SharesDirective& shares) { require_timed_kernels(lesson.root, shares); });
+  hold_each(text.shares, [&](const SharesDirective& shares) {
+    (shares.tuned ? require_other_answers : require_timed_kernels)(lesson.root, shares);
+  });
   hold_each(text.questions, require_answer);
   if (text.questions.size() < least_questions || text.questions.size() > most_questions) {
     faults.push_back({0, fmt::format("\"## Predict\" needs {} or {} questions, and has {}",

@@ -10,11 +10,13 @@
 #include "course/profile.hpp"
 #include "course/snippet.hpp"
 #include "course/stub.hpp"
+#include "course/tuning_steps.hpp"
 #include "grading/example_figures.hpp"
 #include "grading/parallel.hpp"
 #include "grading/text_faults.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "process/scratch_folder.hpp"
 
 namespace warplab {
 namespace {
@@ -76,6 +78,19 @@ Claim correct_answer(const Lesson& lesson, const Path& file, const CheckOptions&
     claim.problem = false_costs(file, claimed_costs(file), result.lines);
   }
   return claim;
+}
+
+Claim without_step(const Lesson& lesson, const std::string& step, const std::string& source,
+                   CheckOptions options) {
+  const ScratchFolder folder;
+  const Path file = folder / lesson.solution().filename();
+  write_file(file, source);
+  options.use_gpu = false;  // It is meant to be slower.
+  const LessonResult result = check(lesson, file, options);
+  const bool right =
+      result[Check::correct].status == Status::pass && result[Check::safe].status == Status::pass;
+  return {tuning_steps_file(lesson), "is correct and safe without " + step,
+          right ? "" : outcome_text(result)};
 }
 
 Claim stub(const Lesson& lesson, const CheckOptions& options) {
@@ -190,6 +205,8 @@ std::vector<Claim> verify(const std::vector<Lesson>& lessons, const CheckOptions
     const Path tuned = tuned_solution(lesson);
     if (std::filesystem::exists(tuned))
       add([&, tuned] { return correct_answer(lesson, tuned, options); });
+    for (const auto& step : tuned_without_steps(lesson))
+      add([&, step] { return without_step(lesson, step.first, step.second, options); });
     for (const Path& file : answers(lesson, "other"))
       add([&, file] { return correct_answer(lesson, file, options); });
     for (const Path& file : answers(lesson, "mistakes"))

@@ -28,9 +28,9 @@ std::vector<ChartRow> chart_rows(const std::vector<ShareChart>& charts,
                                  const SharesDirective& directive) {
   const std::string& lesson = directive.lesson;
   std::vector<ChartRow> rows;
-  rows.reserve(directive.kernels.size());
-  for (const std::string& kernel : directive.kernels)
-    rows.push_back({ShareBar::Role::kernel, kernel, {}});
+  for (const std::string& kernel : directive.kernels) {
+    if (!directive.tuned) rows.push_back({ShareBar::Role::kernel, kernel, {}});
+  }
   for (const ShareChart& chart : charts) {
     for (const ShareBar& bar : chart.bars) {
       auto row = std::ranges::find(rows, bar.label, &ChartRow::label);
@@ -91,7 +91,7 @@ std::string chart_element(const std::vector<ChartRow>& rows, const std::vector<P
 
 std::string share_figure(const std::filesystem::path& root, const SharesDirective& directive) {
   const std::vector<Profile> profiles = shipped_profiles(root);
-  const bool answers = directive.kernels.empty();
+  const bool answers = directive.tuned || directive.kernels.empty();
   const std::vector<ChartRow> rows = chart_rows(share_charts(root, directive), profiles, directive);
   if (std::ranges::all_of(rows, [](const ChartRow& row) { return row.by_gpu.empty(); })) {
     return fmt::format(R"(<p class="unmeasured">Share of <code>cudaMemcpy</code> for {}: )"

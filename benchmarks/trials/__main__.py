@@ -6,16 +6,16 @@ import tempfile
 from pathlib import Path
 
 from course import Course
-from trials import load, memory, profiler, repeats
+from trials import load, memory, mistakes, profiler, repeats
 
 
 def main() -> int:
-    trials = {trial.__name__: trial for trial in (repeats, load, profiler, memory)}
+    trials = {trial.__name__: trial for trial in (repeats, mistakes, load, profiler, memory)}
     parser = argparse.ArgumentParser(prog="python3 benchmarks/trials", description=__doc__)
     parser.add_argument("bundle", type=Path, help="an unpacked bundle, with a profile of this GPU")
     parser.add_argument("--only", nargs="+", choices=trials, default=list(trials))
     parser.add_argument("--lessons", nargs="+", type=int, default=[])
-    parser.add_argument("--runs", type=int, default=20, help="of each answer, in `repeats`")
+    parser.add_argument("--runs", type=int, default=20, help="of each answer, in `repeats` and `mistakes`")
     job = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
 

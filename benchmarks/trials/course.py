@@ -54,13 +54,22 @@ class Course:
                         for file in (files[:1] if nearest_only else files)]
         return answers
 
+    def command(self, answer: Answer) -> list[str]:
+        return [str(self.root / "lib/warplab" / f"{answer.lesson}-suite"), f"--file={answer.file}",
+                "--gtest_filter=Bandwidth/*"]
+
+    def failures(self, answer: Answer, runs: int) -> int:
+        """How many of so many runs in one process find it too slow."""
+        printed = subprocess.run([*self.command(answer), f"--gtest_repeat={runs}"],
+                                 capture_output=True, text=True).stdout
+        return sum("too-slow" in run for run in printed.split("Repeating all tests"))
+
     def time(self, answer: Answer, under: Sequence[str] = ()) -> Timing:
         """Runs the lesson's bandwidth cases in a new process, with a new seed."""
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
             result = Path(folder) / "result.json"
-            suite = self.root / "lib/warplab" / f"{answer.lesson}-suite"
-            run = subprocess.run([*under, suite, f"--file={answer.file}", f"--result={result}",
-                                  "--gtest_filter=Bandwidth/*"], capture_output=True, text=True)
+            run = subprocess.run([*under, *self.command(answer), f"--result={result}"],
+                                 capture_output=True, text=True)
             if not result.exists():
                 raise SystemExit(f"{answer.file}: {run.stdout}{run.stderr}")
             return timing_in(answer, json.loads(result.read_text()))

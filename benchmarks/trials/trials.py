@@ -6,8 +6,9 @@ import os
 import shutil
 import statistics
 import subprocess
-from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
 
 from course import Answer, Course, Timing, timing_in
 
@@ -24,23 +25,29 @@ def print_verdict(timing: Timing) -> None:
 
 
 def repeats(course: Course, runs: int) -> bool:
-    """On an idle GPU, shares hardly vary and every verdict is right."""
-    answers = course.references() + course.slow_mistakes()
-    timings: dict[Answer, list[Timing]] = defaultdict(list)
+    """On an idle GPU, a reference always passes, and its share hardly varies."""
+    references = course.references()
+    timings = course.time_all(answer for answer in references for _ in range(runs))
     met = True
-    for timing in course.time_all(answer for answer in answers for _ in range(runs)):
-        answer, own = timing.answer, timings[timing.answer]
-        own.append(timing)
-        if len(own) < runs:
-            continue
+    for answer in references:
+        own = list(islice(timings, runs))
         shares = [it.share for it in own if it.share is not None] or [float("nan")]
         variation = (max(shares) - min(shares)) / statistics.median(shares)
-        verdicts = Counter(it.status for it in own)
-        print(f"  {answer.label:28}{min(shares):.3f} to {max(shares):.3f} {variation:6.1%}  "
-              f"{dict(verdicts)}")
+        passes = sum(it.status == "pass" for it in own)
+        print(f"  {answer.label:28}{min(shares):.3f} to {max(shares):.3f} {variation:6.1%}, "
+              f"passes {passes} of {runs}")
         most = MOST_VARIATION_OF_LOOK_BACK if answer.lesson.startswith("12") else MOST_VARIATION
-        met &= verdicts[answer.due] == runs and (answer.due == "fail" or variation < most)
+        met &= passes == runs and variation < most
     return met
+
+
+def mistakes(course: Course, runs: int) -> bool:
+    """On an idle GPU, a mistake that the profile counts as slow always fails."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        jobs = {pool.submit(course.failures, answer, runs): answer for answer in course.slow_mistakes()}
+        for job in as_completed(jobs):
+            print(f"  {jobs[job].label:28}fails {job.result()} of {runs}")
+    return all(job.result() == runs for job in jobs)
 
 
 def load(course: Course, _runs: int) -> bool:
@@ -95,7 +102,7 @@ def memory(course: Course, _runs: int) -> bool:
         return timing_in(answer, json.loads(run.stdout)["lessons"][0])
 
     with course.neighbour("leave", "2048"), ThreadPoolExecutor(os.cpu_count()) as pool:
-        timings = [check(answer) for answer in course.references()]
+        timings = list(pool.map(check, course.references()))
         timings += pool.map(check, course.slow_mistakes(True))
     for timing in timings:
         print_verdict(timing)

@@ -1,11 +1,11 @@
 #include "task.hpp"
 
 constexpr int border = 5;
-constexpr int block_threads = 128;
+constexpr int block_warps = 8;  // One above another in y, so that they share rows in the L1 cache.
 constexpr unsigned all_lanes = 0xffffffff;
 
 // A thread computes a brick of cells: Width along x, `height` along y and `depth` along z.
-constexpr int height = 4;
+constexpr int height = 2;
 constexpr int depth = 4;
 static_assert(height <= border && depth <= border, "a brick that overhangs must stay in the field");
 
@@ -15,42 +15,46 @@ struct alignas(Width * sizeof(float)) Run {
   float cell[Width];
 };
 
-// A run that straddles the border is stored a cell at a time, since the border must not change.
-template <int Width>
-__device__ void store_run(float* row, int x, int nx, Run<Width> run) {
-  if (x >= border && x + Width <= nx - border) {
-    *reinterpret_cast<Run<Width>*>(row + x) = run;
-    return;
-  }
-#pragma unroll
-  for (int c = 0; c < Width; ++c) {
-    if (x + c >= border && x + c < nx - border) row[x + c] = run.cell[c];
+__device__ void store_run(float* at, int x, int nx, Run<1> run) {
+  if (x >= border && x < nx - border) *at = run.cell[0];
+}
+
+// The border must not change. Of each run that straddles it, a pair and one more cell are stored.
+__device__ void store_run(float* at, int x, int nx, Run<4> run) {
+  static_assert(border == 5);
+  const auto& [a, b, c, d] = run.cell;
+  if (x >= border && x + 4 <= nx - border) *reinterpret_cast<Run<4>*>(at) = run;
+  const bool left = x == 4;
+  if (left || x == nx - 8) {
+    *reinterpret_cast<float2*>(at + (left ? 2 : 0)) = left ? float2{c, d} : float2{a, b};
+    at[left ? 1 : 2] = left ? b : c;
   }
 }
 
 template <int Width>
-__global__ void __launch_bounds__(block_threads)
+__global__ void __launch_bounds__(32 * block_warps, 2)
     bricks(const float* __restrict__ phase, float* __restrict__ slope, int nx, int ny, int nz,
            float aa, float kappa) {
-  const int lane = threadIdx.x % 32;
-  const int x = (blockIdx.x * block_threads + threadIdx.x) * Width;
-  const int y = border + blockIdx.y * height;
+  const int lane = threadIdx.x;
+  const int x = (blockIdx.x * 32 + lane) * Width;
+  const int y = border + (blockIdx.y * block_warps + threadIdx.y) * height;
   const int z = border + blockIdx.z * depth;
-  if (x - lane * Width >= nx - border) return;
+  if (y >= ny - border) return;
   const ptrdiff_t row = nx, plane = row * ny;
 
   // A lane past the row's end must still shuffle, so it loads the last run again.
-  const float* corner = phase + z * plane + y * row + min(x, nx - Width);
+  const size_t first = size_t(z) * plane + y * row + min(x, nx - Width);
+  const float* corner = phase + first;
 
   //! [load_brick]
   // The brick, and the runs that touch its faces in y and z.
   Run<Width> runs[depth + 2][height + 2];
 #pragma unroll
-  for (int k = -1; k <= depth; ++k) {
+  for (int k = depth; k >= -1; --k) {
 #pragma unroll
     for (int j = -1; j <= height; ++j) {
       if ((k < 0 || k == depth) && (j < 0 || j == height)) continue;
-      runs[k + 1][j + 1] = *reinterpret_cast<const Run<Width>*>(corner + k * plane + j * row);
+      runs[k + 1][j + 1] = *reinterpret_cast<const Run<Width>*>(corner + (k * plane + j * row));
     }
   }
 
@@ -65,6 +69,7 @@ __global__ void __launch_bounds__(block_threads)
     }
   }
   //! [load_brick]
+  __syncthreads();  // Orders nothing, but the block then stores its rows together.
 
 #pragma unroll
   for (int k = 0; k < depth; ++k) {
@@ -87,7 +92,7 @@ __global__ void __launch_bounds__(block_threads)
         result.cell[c] = aa * p * (p - 1.0f) * (2.0f * p - 1.0f) - kappa * (s - 6.0f * p);
       }
       if (y + j < ny - border && z + k < nz - border) {
-        store_run(slope + (z + k) * plane + (y + j) * row, x, nx, result);
+        store_run(slope + first + (k * plane + j * row), x, nx, result);
       }
     }
   }
@@ -101,10 +106,13 @@ void phase_field_slope(float* fields, int nx, int ny, int nz, float aa, float ka
   if (nx <= 2 * border || ny <= 2 * border || nz <= 2 * border) return;
   const size_t cells = size_t(nx) * ny * nz;
 
-  // Every row starts at a multiple of 16 bytes only when 4 divides nx.
-  const int width = nx % 4 == 0 ? 4 : 1;
+  // Every row starts at a multiple of 16 bytes only when 4 divides nx. With 12 cells, one run would
+  // straddle both borders.
+  const int width = nx % 4 == 0 && nx > 12 ? 4 : 1;
   const auto kernel = width == 4 ? bricks<4> : bricks<1>;
-  const dim3 grid(blocks_for(nx - border, block_threads * width),
-                  blocks_for(ny - 2 * border, height), blocks_for(nz - 2 * border, depth));
-  kernel<<<grid, block_threads>>>(fields + 4 * cells, fields + 5 * cells, nx, ny, nz, aa, kappa);
+  const dim3 grid(blocks_for(nx - border, 32 * width),
+                  blocks_for(ny - 2 * border, height * block_warps),
+                  blocks_for(nz - 2 * border, depth));
+  kernel<<<grid, dim3(32, block_warps)>>>(fields + 4 * cells, fields + 5 * cells, nx, ny, nz, aa,
+                                          kappa);
 }

@@ -5,7 +5,7 @@
 constexpr unsigned bin_count = 256;
 constexpr unsigned copies = 64;
 constexpr unsigned block_size = 1024;
-constexpr unsigned loads = 8;  // Of 16 bytes each, in flight for each thread.
+constexpr unsigned loads = 2;  // Of 16 bytes each, in flight for each thread.
 constexpr unsigned chunk_bytes = block_size * loads * sizeof(uint4);
 constexpr unsigned shared_bytes = bin_count * copies * sizeof(uint32_t);
 
@@ -46,8 +46,9 @@ __global__ void __launch_bounds__(block_size)
       count_word(loaded[k].w);
     }
   }
-  const size_t tail = chunks * chunk_bytes + blockIdx.x * block_size + t;
-  for (size_t i = tail; i < n; i += gridDim.x * block_size) count_byte(in[i], 0);
+  if (blockIdx.x == 0) {
+    for (size_t i = chunks * chunk_bytes + t; i < n; i += block_size) count_byte(in[i], 0);
+  }
   __syncthreads();
 
   if (t < bin_count) {
