@@ -1,11 +1,11 @@
 #include "task.hpp"
 
 constexpr int border = 5;
-constexpr int block_warps = 8;  // One above another in y, so that they share rows in the L1 cache.
+constexpr int block_warps = 14;  // One above another in y, so that they share rows in the L1 cache.
 constexpr unsigned all_lanes = 0xffffffff;
 
 // A thread computes a brick of cells: Width along x, `height` along y and `depth` along z.
-constexpr int height = 2;
+constexpr int height = 1;
 constexpr int depth = 4;
 static_assert(height <= border && depth <= border, "a brick that overhangs must stay in the field");
 
@@ -50,7 +50,7 @@ __global__ void __launch_bounds__(32 * block_warps, 2)
   // The brick, and the runs that touch its faces in y and z.
   Run<Width> runs[depth + 2][height + 2];
 #pragma unroll
-  for (int k = depth; k >= -1; --k) {
+  for (int k = -1; k <= depth; ++k) {
 #pragma unroll
     for (int j = -1; j <= height; ++j) {
       if ((k < 0 || k == depth) && (j < 0 || j == height)) continue;
@@ -69,7 +69,6 @@ __global__ void __launch_bounds__(32 * block_warps, 2)
     }
   }
   //! [load_brick]
-  __syncthreads();  // Orders nothing, but the block then stores its rows together.
 
 #pragma unroll
   for (int k = 0; k < depth; ++k) {
