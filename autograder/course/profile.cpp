@@ -27,6 +27,7 @@ void to_json(Json& json, const LessonProfile& figures) {
           {"slow", figures.slow},
           {"left_to_budget", figures.left_to_budget},
           {"ladder", figures.ladder}};
+  if (figures.scale != 0) json["scale"] = figures.scale;
   if (figures.tuned != 0) json["tuned"] = figures.tuned;
   if (!figures.tuned_without.empty()) json["tuned_without"] = figures.tuned_without;
 }
@@ -40,7 +41,8 @@ void from_json(const Json& json, LessonProfile& figures) {
              json.at("left_to_budget"),
              json.value("ladder", Shares{}),
              json.value("tuned", 0.0),
-             json.value("tuned_without", Shares{})};
+             json.value("tuned_without", Shares{}),
+             json.value("scale", 0.0)};
 }
 
 WARPLAB_DEFINE_JSON(Profile, gpu, nvcc, lessons)

@@ -26,6 +26,7 @@ struct LessonProfile {
   Shares ladder;           ///< The kernels of example.cu, by their names.
   double tuned = 0;        ///< The mark to beat, if the lesson has a tuned solution.
   Shares tuned_without{};  ///< The tuned solution with one step undone, by the step's name.
+  double scale = 0;  ///< The part of the timed size that all this holds for. 0 if it is not known.
 };
 
 struct Profile {

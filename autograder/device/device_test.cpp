@@ -55,6 +55,16 @@ TEST(Sampling, IgnoresAFewOutliers) {
   EXPECT_DOUBLE_EQ(measure_cycle(cycle, 0.9).bandwidth.share, 1);
 }
 
+TEST(Sampling, DoesNotJumpBetweenTwoGroupsOfTimes) {
+  for (const int quick : {9, 10, 11, 12}) {
+    std::vector<Sample> cycle(quick, {1, 1});
+    cycle.resize(21, {1, 1.02});
+    const Bandwidth bandwidth = measure_cycle(cycle, 0.5).bandwidth;
+    EXPECT_NEAR(bandwidth.share, 1.01, 0.004);
+    EXPECT_EQ(bandwidth.samples, 102);
+  }
+}
+
 TEST(Sampling, NeverFailsOnABusyGpu) {
   EXPECT_EQ(measure_cycle({{4, 1}, {9, 3}, {6, 2}}, 0.8).status, Status::unmeasured);
   EXPECT_EQ(measure_cycle({{1, 1}, {3, 1}, {3, 1}}, 0.8).status, Status::unmeasured);

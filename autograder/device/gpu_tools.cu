@@ -14,13 +14,27 @@ __device__ uint64_t grid_threads() {
   return uint64_t{gridDim.x} * blockDim.x;
 }
 
+// How many 8-byte words go at once: none if the address is misaligned. The rest go by the byte.
+__device__ uint64_t whole_words(uint64_t address, uint64_t n) {
+  return address % 8 == 0 ? n / 8 : 0;
+}
+
+__device__ uint64_t word(const uint8_t* bytes, uint64_t i) {
+  return reinterpret_cast<const uint64_t*>(bytes)[i];
+}
+
 __device__ bool is_garbage(const uint8_t* byte, uint64_t seed) {
   return *byte == warplab::garbage_byte(seed, reinterpret_cast<uint64_t>(byte));
 }
 
 extern "C" __global__ void poison(uint8_t* bytes, uint64_t n, uint64_t seed) {
-  for (uint64_t i = first_index(); i < n; i += grid_threads()) {
-    bytes[i] = warplab::garbage_byte(seed, reinterpret_cast<uint64_t>(bytes + i));
+  const uint64_t address = reinterpret_cast<uint64_t>(bytes);
+  const uint64_t words = whole_words(address, n);
+  for (uint64_t i = first_index(); i < words; i += grid_threads()) {
+    reinterpret_cast<uint64_t*>(bytes)[i] = warplab::noise(seed, address / 8 + i);
+  }
+  for (uint64_t i = 8 * words + first_index(); i < n; i += grid_threads()) {
+    bytes[i] = warplab::garbage_byte(seed, address + i);
   }
 }
 
@@ -36,14 +50,24 @@ extern "C" __global__ void cool_cache(const uint4* zeros, uint64_t n, unsigned* 
 
 extern "C" __global__ void find_changed(const uint8_t* bytes, uint64_t n, uint64_t seed,
                                         unsigned* wrong) {
-  for (uint64_t i = first_index(); i < n; i += grid_threads()) {
+  const uint64_t address = reinterpret_cast<uint64_t>(bytes);
+  const uint64_t words = whole_words(address, n);
+  for (uint64_t i = first_index(); i < words; i += grid_threads()) {
+    if (word(bytes, i) != warplab::noise(seed, address / 8 + i)) *wrong = 1;
+  }
+  for (uint64_t i = 8 * words + first_index(); i < n; i += grid_threads()) {
     if (!is_garbage(bytes + i, seed)) *wrong = 1;
   }
 }
 
 extern "C" __global__ void find_different(const uint8_t* actual, const uint8_t* expected,
                                           uint64_t n, unsigned* wrong) {
-  for (uint64_t i = first_index(); i < n; i += grid_threads()) {
+  const uint64_t words =
+      whole_words(reinterpret_cast<uint64_t>(actual) | reinterpret_cast<uint64_t>(expected), n);
+  for (uint64_t i = first_index(); i < words; i += grid_threads()) {
+    if (word(actual, i) != word(expected, i)) *wrong = 1;
+  }
+  for (uint64_t i = 8 * words + first_index(); i < n; i += grid_threads()) {
     if (actual[i] != expected[i]) *wrong = 1;
   }
 }

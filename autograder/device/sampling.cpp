@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "model/steadiness.hpp"
@@ -13,32 +14,39 @@ constexpr int first_samples = 21;
 constexpr int most_samples = 102;
 constexpr int fewest_samples = 5;
 constexpr double seconds_of_sampling = 3;  // So that a very slow answer is not timed for minutes.
+constexpr double precise_spread = 0.0075;
 constexpr double hopeless_part_of_threshold = 0.25;
 
 struct Quartiles {
   double lower = 0;
-  double median = 0;
   double upper = 0;
 
-  [[nodiscard]] double spread() const { return (upper - lower) / median; }
+  /// The mean of the samples between them. A copy's times fall in two groups, about a microsecond
+  /// apart, and their median would jump from one to the other between runs.
+  double middle = 0;
+
+  [[nodiscard]] double spread() const { return (upper - lower) / middle; }
 };
 
 Quartiles quartiles(std::vector<Sample> samples, double Sample::*seconds) {
   std::ranges::sort(samples, {}, seconds);
   const std::size_t quarter = samples.size() / 4;
-  return {samples[quarter].*seconds, samples[samples.size() / 2].*seconds,
-          samples[samples.size() - 1 - quarter].*seconds};
+  const auto half = std::span(samples).subspan(quarter, samples.size() - 2 * quarter);
+  double excess = 0;  // Over the lowest, so that equal samples give exactly their value.
+  for (const Sample& sample : half) excess += sample.*seconds - half.front().*seconds;
+  return {half.front().*seconds, half.back().*seconds,
+          half.front().*seconds + excess / static_cast<double>(half.size())};
 }
 
 Measurement judge(const std::vector<Sample>& samples, std::uint64_t bytes, double threshold) {
   const Quartiles plan = quartiles(samples, &Sample::plan_seconds);
   const Quartiles copy = quartiles(samples, &Sample::copy_seconds);
-  const Bandwidth bandwidth{static_cast<double>(bytes) / plan.median / 1e9,
-                            copy.median / plan.median,
+  const Bandwidth bandwidth{static_cast<double>(bytes) / plan.middle / 1e9,
+                            copy.middle / plan.middle,
                             threshold,
                             std::max(plan.spread(), copy.spread()),
                             static_cast<int>(samples.size()),
-                            plan.median * 1e3};
+                            plan.middle * 1e3};
   if (bandwidth.spread <= steady_spread)
     return {bandwidth, bandwidth.share >= threshold ? Status::pass : Status::fail};
   if (copy.lower / plan.upper >= threshold) return {bandwidth, Status::pass};
@@ -65,7 +73,8 @@ Measurement measure_once(const std::function<Sample()>& take_sample, std::uint64
   };
   const Measurement first = sample_up_to(first_samples);
   const bool close = std::abs(first.bandwidth.share - threshold) < close_margin * threshold;
-  return close || first.bandwidth.spread > steady_spread ? sample_up_to(most_samples) : first;
+  const double enough = first.status == Status::pass ? precise_spread : steady_spread;
+  return close || first.bandwidth.spread > enough ? sample_up_to(most_samples) : first;
 }
 
 }  // namespace

@@ -19,12 +19,14 @@ struct Measurement {
   bool shared = false;                 ///< Another program was seen to take turns on the GPU.
 };
 
-/// The stop rule: takes samples until their median is clearly on one side of `threshold`.
+/// The stop rule: takes samples until the mean of their middle half is clearly on one side of
+/// `threshold`.
 ///
-/// It takes 21, and 81 more if they are unsteady or within 5% of the threshold. A failure is
-/// measured again, and the better of the two stands. Samples that spread by over 5% mean a busy
-/// GPU: they pass only if their worst quartiles would, and fail only if their best would and the
-/// copy is steady. Five samples that are all under a quarter of the threshold are enough.
+/// It takes 21, and 81 more if they are unsteady or within 5% of the threshold, or if they pass and
+/// spread by over 0.75%. A failure is measured again, and the better of the two stands. Samples
+/// that spread by over 5% mean a busy GPU: they pass only if their worst quartiles would, and fail
+/// only if their best would and the copy is steady. Five samples that are all under a quarter of
+/// the threshold are enough.
 ///
 /// Every sample does the same work, so another program's turn can fall in the same part of each,
 /// and leave them steady and wrong. So samples count only if `is_shared` is false after them.

@@ -1,6 +1,7 @@
 #include "grading/calibration.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "course/annotations.hpp"
 #include "course/course.hpp"
@@ -42,8 +43,13 @@ Bandwidth time_answer(const Lesson& lesson, const std::filesystem::path& file,
 }
 
 LessonProfile calibrate(const Lesson& lesson, bool mistakes, int gpu_architecture) {
+  std::atomic<double> scale = 0;
   const auto timed = [&](const std::filesystem::path& file) {
-    return time_answer(lesson, file, {.architecture = answers_architecture(gpu_architecture)});
+    const Bandwidth own =
+        time_answer(lesson, file, {.architecture = answers_architecture(gpu_architecture)});
+    if (const double last = scale.exchange(own.scale); last != 0 && last != own.scale)
+      throw Error("cannot time {}: the GPU's free memory has changed meanwhile", file.string());
+    return own;
   };
   Bandwidth reference;
   Shares others;
@@ -68,7 +74,10 @@ LessonProfile calibrate(const Lesson& lesson, bool mistakes, int gpu_architectur
     jobs.emplace_back([&timed, file, &share = without[step]] { share = timed(file).share; });
   }
   run_in_parallel(jobs);  // The suites compile side by side, and take turns on the GPU.
-  return lesson_profile(reference.share, reference.gb_per_s, others, slow, tuned, without);
+  LessonProfile figures =
+      lesson_profile(reference.share, reference.gb_per_s, others, slow, tuned, without);
+  figures.scale = scale;
+  return figures;
 }
 
 void store_calibration(const std::filesystem::path& file, const std::string& gpu,

@@ -169,17 +169,28 @@ bool Session::passed_a_limit(bool on_gpu) const {
                 : sampler_ && sampler_->recorder.of_no_more_use();
 }
 
+std::optional<double> Session::scale_of_threshold() const {
+  if (options.threshold == 0) return std::nullopt;  // Nothing is judged, as in calibrating.
+  const std::optional<LessonProfile> profile = find_profile(lesson, gpu_name.value_or(""));
+  return profile && profile->scale != 0 ? std::optional(profile->scale) : std::nullopt;
+}
+
 Size Session::size_on_gpu(const Size& timed) {
   gpu();
-  const double least_scale = options.scale.value_or(least_part_of_timed_size);
+  // Shares change with the size, so a profile's threshold holds only at the size it was set at.
+  const std::optional<double> fixed = options.scale ? options.scale : scale_of_threshold();
   const auto needed = static_cast<double>(timing_memory_factor * lesson.timed_mib << 20);
-  double scale = options.scale.value_or(1);
-  while (scale * needed > static_cast<double>(gpu_free_bytes())) {
-    scale /= 2;
-    if (scale < least_scale) throw Error("the GPU has only {} MiB free", gpu_free_bytes() >> 20);
+  timed_scale = fixed.value_or(1);
+  while (timed_scale * needed > static_cast<double>(gpu_free_bytes())) {
+    if (fixed || timed_scale <= least_part_of_timed_size) {
+      throw Error("the GPU has only {} MiB free, and timing needs {:.0f}{}", gpu_free_bytes() >> 20,
+                  timed_scale * needed / (1 << 20),
+                  fixed && !options.scale ? " at the size that the threshold was set at" : "");
+    }
+    timed_scale /= 2;
   }
   Size size = timed;
-  size.back() = static_cast<std::uint64_t>(scale * static_cast<double>(size.back()));
+  size.back() = static_cast<std::uint64_t>(timed_scale * static_cast<double>(size.back()));
   return size;
 }
 

@@ -73,8 +73,8 @@ class Session {
   /// Whether the host code has passed a limit at a timed size there, and cannot be called again.
   [[nodiscard]] bool passed_a_limit(bool on_gpu) const;
 
-  /// A timed size: scaled if that was asked for, or else made smaller if the GPU has too little
-  /// memory for it.
+  /// A timed size: scaled as was asked for, or as in the GPU's profile, or else made smaller if the
+  /// GPU has too little memory for it.
   Size size_on_gpu(const Size& timed);
 
   [[nodiscard]] double threshold() const;
@@ -96,9 +96,11 @@ class Session {
   std::set<Symbol> simulated_kernels;
   std::vector<LineCost> lines;
   std::optional<Bandwidth> bandwidth;
-  Size timed_size;  ///< The one that `bandwidth` is from.
+  Size timed_size;         ///< The one that `bandwidth` is from.
+  double timed_scale = 1;  ///< What size_on_gpu() last chose.
 
  private:
+  [[nodiscard]] std::optional<double> scale_of_threshold() const;
   [[nodiscard]] std::string summary(Check check) const;
   void explain_compile_error(Finding& finding) const;
 

@@ -215,6 +215,7 @@ void Trial::time() {
   const Bandwidth& bandwidth = measured.bandwidth;
   if (!session_.bandwidth || bandwidth.share < session_.bandwidth->share) {
     session_.bandwidth = bandwidth;
+    session_.bandwidth->scale = session_.timed_scale;
     session_.timed_size = case_.size;
   }
   session_.verdict.ran(Check::bandwidth);

@@ -126,6 +126,7 @@ void to_json(Json& json, const LessonResult& value) {
                                 {"spread", timed->spread},
                                 {"samples", timed->samples}});
     if (timed->milliseconds != 0) checks["bandwidth"]["milliseconds"] = timed->milliseconds;
+    if (timed->scale != 0) checks["bandwidth"]["scale"] = timed->scale;
   }
   json = {{"lesson", value.lesson},
           {"file", value.file},
@@ -154,8 +155,10 @@ void from_json(const Json& json, LessonResult& value) {
   }
   checks.at("efficient").at("lines").get_to(value.lines);
   if (const Json& timed = checks.at("bandwidth"); timed.contains("share")) {
-    value.bandwidth = {timed.at("gb_per_s"), timed.at("share"),   timed.at("threshold"),
-                       timed.at("spread"),   timed.at("samples"), timed.value("milliseconds", 0.0)};
+    value.bandwidth = {timed.at("gb_per_s"),     timed.at("share"),
+                       timed.at("threshold"),    timed.at("spread"),
+                       timed.at("samples"),      timed.value("milliseconds", 0.0),
+                       timed.value("scale", 0.0)};
   }
 }
 

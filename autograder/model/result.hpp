@@ -36,9 +36,10 @@ struct Bandwidth {
   double gb_per_s = 0;
   double share = 0;
   double threshold = 0;
-  double spread = 0;  ///< The samples' interquartile range over their median.
+  double spread = 0;  ///< The samples' interquartile range over the mean within it.
   int samples = 0;
   double milliseconds = 0;  ///< Of one call, which is what a profiler shows. 0 if it is not known.
+  double scale = 0;  ///< The part of the lesson's timed size that was timed. 0 if it is not known.
 };
 
 /// The message of a `too-slow` finding.

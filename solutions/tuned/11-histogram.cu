@@ -3,31 +3,29 @@
 #include "task.hpp"
 
 constexpr unsigned bin_count = 256;
-constexpr unsigned copies = 64;
+constexpr unsigned copies = 32;
 constexpr unsigned block_size = 1024;
 constexpr unsigned loads = 2;  // Of 16 bytes each, in flight for each thread.
 constexpr unsigned chunk_bytes = block_size * loads * sizeof(uint4);
-constexpr unsigned shared_bytes = bin_count * copies * sizeof(uint32_t);
-
-extern __shared__ uint32_t counts[];
 
 //! [count_byte]
-// A bin's copies take 256 bytes, so a counter's offset is two bytes side by side: the value, and
-// the offset of the thread's own copy. One instruction picks the first and joins it to the second.
-__device__ void count_byte(uint32_t word, unsigned byte) {
+// A bin's copies fill one row of banks, so a lane stays in its own bank whatever it counts. The
+// counter's place is worked out in bytes, which leaves nothing to scale afterwards.
+__device__ void count_byte(uint32_t* counts, unsigned value) {
+  constexpr unsigned row_bytes = copies * sizeof(uint32_t);
   const unsigned own_copy = threadIdx.x % copies * sizeof(uint32_t);
-  const unsigned offset = __byte_perm(word, own_copy, 0x5504 | byte << 4);
-  void* counter = reinterpret_cast<char*>(counts) + offset;
+  void* counter = reinterpret_cast<char*>(counts) + (value * row_bytes + own_copy);
   atomicAdd(static_cast<uint32_t*>(counter), 1);  // shared atomic: 1 wavefront
 }
 //! [count_byte]
 
-__device__ void count_word(uint32_t word) {
-  for (unsigned byte = 0; byte < 4; ++byte) count_byte(word, byte);
+__device__ void count_word(uint32_t* counts, uint32_t word) {
+  for (unsigned shift = 0; shift < 32; shift += 8) count_byte(counts, (word >> shift) & 0xff);
 }
 
 __global__ void __launch_bounds__(block_size)
     count_bytes(const uint8_t* in, uint32_t* bins, size_t n) {
+  __shared__ uint32_t counts[bin_count * copies];
   const unsigned t = threadIdx.x;
   for (unsigned i = t; i < bin_count * copies; i += block_size) counts[i] = 0;
   __syncthreads();
@@ -40,14 +38,14 @@ __global__ void __launch_bounds__(block_size)
     for (unsigned k = 0; k < loads; ++k) loaded[k] = vectors[k * block_size + t];
 #pragma unroll
     for (unsigned k = 0; k < loads; ++k) {
-      count_word(loaded[k].x);
-      count_word(loaded[k].y);
-      count_word(loaded[k].z);
-      count_word(loaded[k].w);
+      count_word(counts, loaded[k].x);
+      count_word(counts, loaded[k].y);
+      count_word(counts, loaded[k].z);
+      count_word(counts, loaded[k].w);
     }
   }
   if (blockIdx.x == 0) {
-    for (size_t i = chunks * chunk_bytes + t; i < n; i += block_size) count_byte(in[i], 0);
+    for (size_t i = chunks * chunk_bytes + t; i < n; i += block_size) count_byte(counts, in[i]);
   }
   __syncthreads();
 
@@ -64,15 +62,12 @@ size_t resident_blocks() {
   int device = 0, multiprocessors = 0, blocks_each = 0;
   cudaGetDevice(&device);
   cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
-  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, count_bytes, block_size,
-                                                shared_bytes);
+  cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, count_bytes, block_size, 0);
   return multiprocessors * blocks_each;
 }
 
 void histogram(const uint8_t* in, uint32_t* bins, size_t n) {
-  // A block gets over 48 KiB of shared memory only if its kernel asks.
-  cudaFuncSetAttribute(count_bytes, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
   cudaMemsetAsync(bins, 0, bin_count * sizeof(uint32_t));
   const unsigned blocks = std::min(n / chunk_bytes + 1, resident_blocks());
-  count_bytes<<<blocks, block_size, shared_bytes>>>(in, bins, n);
+  count_bytes<<<blocks, block_size>>>(in, bins, n);
 }

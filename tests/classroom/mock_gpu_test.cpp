@@ -41,9 +41,14 @@ TEST_F(MockGpu, ACardWithLittleMemoryCalibratesItselfAtASmallerSize) {
   write_file(others / "timed-beside-the-reference.cu", right_answer_);
   EXPECT_THAT(flat(warplab({"check", "2", "--device", "gpu"})),
               HasSubstr("at rows = 16: a share of 1.00 of cudaMemcpy, and the threshold is 0.90"));
-  environment_["MOCK_FREE_MIB"] = "200";
-  EXPECT_THAT(flat(warplab({"check", "2", "--device", "gpu"}, 2)),
-              HasSubstr("bandwidth unmeasured the GPU has only 200 MiB free"));
+
+  // The threshold holds at that size, and at no other.
+  environment_["MOCK_FREE_MIB"] = "80000";
+  EXPECT_THAT(flat(warplab({"check", "2", "--device", "gpu"})), HasSubstr("at rows = 16: a share"));
+  environment_["MOCK_FREE_MIB"] = "1000";
+  EXPECT_THAT(
+      flat(warplab({"check", "2", "--device", "gpu"}, 2)),
+      HasSubstr("bandwidth unmeasured the GPU has only 1000 MiB free, and timing needs 1536"));
 }
 
 TEST_F(MockGpu, AKernelThatHangsOnlyWhenTimedLosesOnlyItsBandwidthPoints) {
