@@ -17,6 +17,8 @@
 namespace warplab::cli {
 namespace {
 
+using Scales = std::vector<double>;
+
 std::string scale_name(double scale) {
   return fmt::format("{:g} x the graded size", scale);
 }
@@ -25,9 +27,9 @@ std::string task_name(const BenchRow& row) {
   return row.input.empty() ? row.lesson : row.lesson + ", " + row.input;
 }
 
-void print_bench_heading(const std::string& gpu) {
+void print_bench_heading(const std::string& gpu, const Scales& scales) {
   fmt::print("Share of cudaMemcpy, and GB/s, on the {}\n\n{:14}", gpu, "");
-  for (const double scale : bench_scales) fmt::print("{:>16}", fmt::format("{:g} x size", scale));
+  for (const double scale : scales) fmt::print("{:>16}", fmt::format("{:g} x size", scale));
   fmt::print("\n");
 }
 
@@ -49,14 +51,13 @@ void print_bench_rows(const std::vector<BenchRow>& rows) {
   std::fflush(stdout);
 }
 
-Json bench_json(const std::vector<BenchRow>& rows, const std::string& gpu) {
+Json bench_json(const std::vector<BenchRow>& rows, const std::string& gpu, const Scales& scales) {
   Json results = Json::array();
   Json other_inputs = Json::array();
   for (const BenchRow& row : rows) {
-    for (std::size_t at = 0; at < bench_scales.size(); ++at) {
+    for (std::size_t at = 0; at < scales.size(); ++at) {
       const auto& [timed, problem] = row.figures.at(at);
-      Json entry{
-          {"lesson", row.lesson}, {"solution", row.solution}, {"scale", bench_scales.at(at)}};
+      Json entry{{"lesson", row.lesson}, {"solution", row.solution}, {"scale", scales.at(at)}};
       entry.update(timed ? Json{{"share", timed->share},
                                 {"gb_per_s", timed->gb_per_s},
                                 {"memcpy_gb_per_s", timed->gb_per_s / timed->share},
@@ -73,9 +74,10 @@ Json bench_json(const std::vector<BenchRow>& rows, const std::string& gpu) {
           {"other_inputs", other_inputs}};
 }
 
-std::string bench_chart(const std::vector<BenchRow>& rows, const std::string& gpu) {
-  std::vector<std::string> series(bench_scales.size());
-  std::ranges::transform(bench_scales, series.begin(), scale_name);
+std::string bench_chart(const std::vector<BenchRow>& rows, const std::string& gpu,
+                        const Scales& scales) {
+  std::vector<std::string> series(scales.size());
+  std::ranges::transform(scales, series.begin(), scale_name);
   std::vector<BarGroup> groups;
   for (const BenchRow& row : rows) {
     BarGroup& group = groups.emplace_back(BarGroup{task_name(row) + ", " + row.solution});
@@ -94,18 +96,20 @@ int run_bench(const BenchArguments& arguments) {
   const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
   if (goes_to_slurm(arguments.slurm)) return run_as_slurm_job(arguments.slurm, "gpu");
   const std::string gpu = chosen_gpu("gpu").value_or("");
-  if (!arguments.json) print_bench_heading(gpu);
+  if (!arguments.json) print_bench_heading(gpu, arguments.scales);
   std::vector<BenchRow> rows;
   for (const Lesson& lesson : lessons) {
     ProgressLine progress;
     progress.show("timing the solutions to " + lesson.name);
-    const std::vector<BenchRow> own = bench(lesson, gpu_properties().architecture());
+    const std::vector<BenchRow> own =
+        bench(lesson, gpu_properties().architecture(), arguments.scales);
     progress.clear();
     if (!arguments.json) print_bench_rows(own);
     rows.insert(rows.end(), own.begin(), own.end());
   }
-  if (!arguments.chart.empty()) write_file(arguments.chart, bench_chart(rows, gpu));
-  if (arguments.json) fmt::print("{}\n", dump(bench_json(rows, gpu), 2));
+  if (!arguments.chart.empty())
+    write_file(arguments.chart, bench_chart(rows, gpu, arguments.scales));
+  if (arguments.json) fmt::print("{}\n", dump(bench_json(rows, gpu, arguments.scales), 2));
   const auto complete = [](const BenchRow& row) {
     return std::ranges::all_of(row.figures, &std::string::empty, &BenchFigure::problem);
   };

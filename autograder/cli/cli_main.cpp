@@ -42,6 +42,11 @@ void add_course_commands(CLI::App& app, Action& action) {
       add_command(app, action, "bench", "Time the solutions beside cudaMemcpy and CUB", run_bench);
   add_lessons(bench.first, bench.second);
   bench.first.add_option("--chart", bench.second.chart, "Also write a chart, as an SVG file");
+  bench.first
+      .add_option("--scale", bench.second.scales, "Multiples of the graded size, such as 0.5,1")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1.0 / 64, 64.0));
   add_slurm_options(bench.first, bench.second.slurm);
   const auto docs = add_command(app, action, "docs",
                                 "Make the site: lessons, explorer, manual and reference", run_docs);

@@ -43,6 +43,7 @@ int run_calibrate(const LessonArguments& arguments);
 
 struct BenchArguments : LessonArguments {
   std::string chart;
+  std::vector<double> scales{0.25, 1, 4};
 };
 int run_bench(const BenchArguments& arguments);
 

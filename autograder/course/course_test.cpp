@@ -3,8 +3,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <set>
-
 #include <regex>
 
 #include "course/profile.hpp"
@@ -154,19 +152,19 @@ TEST_F(CourseFiles, ProgressThatCannotBeReadIsAnError) {
   EXPECT_THAT([&] { read_progress(root_.path()); }, ThrowsMessage<Error>(HasSubstr("damaged")));
 }
 
-/// Take a lesson off this list when `calibrate` has run for it on both cards.
-const std::set<int> not_calibrated{1, 4, 5, 6, 7, 10, 11, 12};
-
-TEST(ShippedProfiles, CoverEveryCalibratedLessonAndItsAnswers) {
+TEST(ShippedProfiles, CoverEveryLessonAndItsAnswers) {
   const Course course = open_course(WARPLAB_SOURCE_DIR);
   for (const char* gpu : {"NVIDIA H100 80GB HBM3", "NVIDIA H200"}) {
     const Profile profile = read_profile(profile_file(course.root, gpu, false));
     for (const Lesson& lesson : course.lessons) {
-      ASSERT_NE(profile.lessons.contains(lesson.name), not_calibrated.contains(lesson.number))
-          << lesson.name << " on the " << gpu;
-      if (not_calibrated.contains(lesson.number)) continue;
+      ASSERT_TRUE(profile.lessons.contains(lesson.name)) << lesson.name << " on the " << gpu;
       const LessonProfile& figures = profile.lessons.at(lesson.name);
       EXPECT_EQ(shipped_thresholds(lesson).at(gpu), figures.threshold);
+      EXPECT_EQ(figures.scale, 1) << lesson.name;
+      EXPECT_GT(figures.tuned, 0.99 * figures.reference) << lesson.name;
+      for (const auto& step : tuned_without_steps(lesson))
+        EXPECT_TRUE(figures.tuned_without.contains(step.first))
+            << lesson.name << ", " << step.first;
       EXPECT_FALSE(figures.slow.empty()) << lesson.name;
       for (const auto& file : answers(lesson, "other")) {
         EXPECT_GT(figures.others.at(file.filename()), 1.049 * figures.threshold) << file;

@@ -21,7 +21,8 @@ BenchFigure bench_figure(const Lesson& lesson, const std::filesystem::path& file
 
 }  // namespace
 
-std::vector<BenchRow> bench(const Lesson& lesson, int gpu_architecture) {
+std::vector<BenchRow> bench(const Lesson& lesson, int gpu_architecture,
+                            const std::vector<double>& scales) {
   if (!std::filesystem::exists(lesson.solution()))
     throw Error("{} has no solutions here to time", lesson.name);
   struct Entrant {
@@ -46,9 +47,9 @@ std::vector<BenchRow> bench(const Lesson& lesson, int gpu_architecture) {
   std::vector<std::function<void()>> large_sizes;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const Entrant& entrant = entrants[row];
-    rows[row] = {lesson.name, entrant.name, entrant.input};
-    for (std::size_t column = 0; column < bench_scales.size(); ++column) {
-      const double scale = bench_scales.at(column);
+    rows[row] = {lesson.name, entrant.name, entrant.input, std::vector<BenchFigure>(scales.size())};
+    for (std::size_t column = 0; column < scales.size(); ++column) {
+      const double scale = scales.at(column);
       BenchFigure& figure = rows[row].figures.at(column);
       (scale > 1 ? large_sizes : usual_sizes).emplace_back([&, scale] {
         figure = bench_figure(

@@ -110,6 +110,9 @@ TEST_F(MockGpu, BenchTimesThreeSizesAndNeverShrinksOne) {
   EXPECT_THAT(
       read_file(folder_ / "chart.svg"),
       testing::AllOf(HasSubstr("02-uchar4-shared-copy, reference"), HasSubstr("not measured")));
+  const Json chosen = Json::parse(warplab({"bench", "--scale", "0.5", "2", "--json"}));
+  ASSERT_EQ(chosen.at("results").size(), 1);
+  EXPECT_EQ(chosen.at("results")[0].at("scale"), 0.5);
 }
 
 }  // namespace
