@@ -166,6 +166,10 @@ TEST(ShippedProfiles, CoverEveryLessonAndItsAnswers) {
         EXPECT_TRUE(figures.tuned_without.contains(step.first))
             << lesson.name << ", " << step.first;
       EXPECT_FALSE(figures.slow.empty()) << lesson.name;
+      for (const auto& chart : parse_lesson_text(read_file(lesson.folder() / "lesson.md")).shares) {
+        for (const std::string& kernel : chart.kernels)
+          EXPECT_TRUE(chart.tuned || figures.ladder.contains(kernel)) << kernel;
+      }
       for (const auto& file : answers(lesson, "other")) {
         EXPECT_GT(figures.others.at(file.filename()), 1.049 * figures.threshold) << file;
       }
