@@ -139,10 +139,11 @@ TEST_F(Commands, VerifyCatchesAMistakeThatIsNoneAndAFalseCost) {
   write_file(tuned, std::regex_replace(read_file(tuned), std::regex("16 sectors"), "4 sectors"));
   const Outcome outcome = warplab({"verify", "2"});
   EXPECT_EQ(outcome.exit.code, 1);
-  EXPECT_THAT(outcome.output,
-              AllOf(testing::HasSubstr("but it passes with no finding"),
-                    testing::HasSubstr("a lesson needs 3 hints"), testing::HasSubstr("16.0, not 4"),
-                    testing::HasSubstr("4 passed, 3 failed")));
+  EXPECT_THAT(
+      outcome.output,
+      AllOf(testing::HasSubstr("but it passes with no finding"),
+            testing::HasSubstr("a lesson needs 3 hints"), testing::HasSubstr("16.0, not 4"),
+            testing::HasSubstr("template-vectors.cu"), testing::HasSubstr("3 passed, 4 failed")));
 }
 
 TEST_F(Commands, DoctorRunsAKernel) {
