@@ -65,6 +65,7 @@ Batch::Batch(GradeFolder folder, const Assignment& assignment, const ClassState&
   for (const Lesson& lesson : assignment.lessons) {
     CheckOptions base{.gpu_model = state.gpu};
     if (state.thresholds.contains(lesson.name)) base.threshold = state.thresholds.at(lesson.name);
+    if (state.scales.contains(lesson.name)) base.scale = state.scales.at(lesson.name);
     const CheckOptions options = options_for(assignment, lesson, base);
     parts_[lesson.name] = {lesson, options, rules_of(lesson, options)};
   }
@@ -158,12 +159,18 @@ void settle_gpu(ClassState& state, const Assignment& assignment, const std::stri
   const std::string model = !assignment.gpu.empty() ? assignment.gpu
                             : !state.gpu.empty()    ? state.gpu
                                                     : present;
-  if (model != state.gpu) state.thresholds.clear();
+  if (model != state.gpu) {
+    state.thresholds.clear();
+    state.scales.clear();
+  }
   state.gpu = model;
   if (model.empty()) return;
   for (const Lesson& lesson : assignment.lessons) {
-    if (const auto profile = find_profile(lesson, model))
-      state.thresholds[lesson.name] = profile->threshold;
+    const std::optional<LessonProfile> profile = find_profile(lesson, model);
+    if (!profile) continue;
+    state.thresholds[lesson.name] = profile->threshold;
+    state.scales.erase(lesson.name);
+    if (profile->scale != 0) state.scales[lesson.name] = profile->scale;
   }
 }
 

@@ -78,7 +78,7 @@ class Batch {
 };
 
 /// Settles the class's model of GPU: the assignment's, or else the one it has, or else `present`.
-/// Notes the thresholds of that model's profile, where this machine has one.
+/// Notes the thresholds of that model's profile and their sizes, where this machine has one.
 void settle_gpu(ClassState& state, const Assignment& assignment, const std::string& present = {});
 
 }  // namespace warplab

@@ -46,6 +46,7 @@ struct ClassState {
   std::string secret;                        ///< Seeds are made from it.
   std::string gpu;                           ///< The model that the class is timed on, once known.
   std::map<std::string, double> thresholds;  ///< Of that model's profile, for machines without it.
+  std::map<std::string, double> scales;      ///< The sizes that those hold at, where known.
   std::vector<std::string> lessons;          ///< Those of the last run,
   std::string lesson_list;                   ///< and its `--lessons`
   std::string assignment_file;               ///< or `--assignment`.

@@ -18,6 +18,11 @@ void drop_timing(LessonResult& result, std::string reason) {
   result.bandwidth.reset();
 }
 
+bool is_from_another_size(const LessonResult& result, const CheckOptions& options) {
+  return result.bandwidth && result.bandwidth->scale != 0 && options.scale &&
+         *options.scale != result.bandwidth->scale;
+}
+
 void move_threshold(LessonResult& result, double threshold, const Lesson& lesson) {
   CheckResult& check = result[Check::bandwidth];
   Bandwidth& timed = *result.bandwidth;
@@ -53,6 +58,8 @@ LessonResult rescored(LessonResult result, const CheckOptions& options, const Le
   if (judged && result.gpu != options.gpu_model) {
     drop_timing(result, fmt::format("it was timed on the {}, which is not the class's GPU",
                                     result.gpu.value_or("GPU")));
+  } else if (by_speed_alone && is_from_another_size(result, options)) {
+    drop_timing(result, "it was timed at another size than the threshold was set at");
   } else if (result.bandwidth && by_speed_alone && options.threshold &&
              *options.threshold != result.bandwidth->threshold) {
     move_threshold(result, *options.threshold, lesson);

@@ -27,6 +27,7 @@ LessonResult check_on_other_gpu(const Lesson& lesson, const std::filesystem::pat
   CheckOptions here = options;
   here.gpu_model.clear();
   here.threshold = 0;
+  here.scale.reset();
   return as_timed_elsewhere(check(lesson, file, here), options);
 }
 

@@ -33,8 +33,8 @@ LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
   if (!options.which_gpu.empty()) command.environment["CUDA_VISIBLE_DEVICES"] = options.which_gpu;
   if (options.threshold)
     command.arguments.push_back(fmt::format("--threshold={}", *options.threshold));
-  if (options.only_time_at)
-    command.arguments.push_back(fmt::format("--scale={}", *options.only_time_at));
+  if (const auto scale = options.only_time_at ? options.only_time_at : options.scale)
+    command.arguments.push_back(fmt::format("--scale={}", *scale));
   if (!options.input.empty()) command.arguments.push_back("--input=" + options.input);
   if (!options.gpu_model.empty()) command.arguments.push_back("--gpu-model=" + options.gpu_model);
   for (const std::string& technique : options.required)

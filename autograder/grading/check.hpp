@@ -33,6 +33,9 @@ struct CheckOptions {
 
   /// For the whole suite. Each of its steps has a limit too, but it may have to queue for a GPU.
   std::chrono::seconds patience = std::chrono::hours(2);
+
+  /// The part of the lesson's timed size at which `threshold` was set. If unset, the profile's.
+  std::optional<double> scale{};
 };
 
 /// Runs a lesson's suite on one file, in a process that can be thrown away, and scores it.

@@ -183,9 +183,10 @@ Size Session::size_on_gpu(const Size& timed) {
   timed_scale = fixed.value_or(1);
   while (timed_scale * needed > static_cast<double>(gpu_free_bytes())) {
     if (fixed || timed_scale <= least_part_of_timed_size) {
-      throw Error("the GPU has only {} MiB free, and timing needs {:.0f}{}", gpu_free_bytes() >> 20,
-                  timed_scale * needed / (1 << 20),
-                  fixed && !options.scale ? " at the size that the threshold was set at" : "");
+      throw Error(
+          "the GPU has only {} MiB free, and timing needs {:.0f}{}", gpu_free_bytes() >> 20,
+          timed_scale * needed / (1 << 20),
+          fixed && options.threshold != 0 ? " at the size that the threshold was set at" : "");
     }
     timed_scale /= 2;
   }

@@ -3,6 +3,12 @@ target_link_libraries(mock_driver PRIVATE warplab::analysis cuda_headers)
 set_target_properties(mock_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
                       LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock")
 
+# Run by hand, this one uses the machine's own driver.
+warplab_test(gpu_tools SOURCES gpu_tools_test.cpp USES warplab::device warplab::process)
+add_dependencies(gpu_tools_test mock_driver)
+set_tests_properties(gpu_tools PROPERTIES ENVIRONMENT
+                     "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/mock;CUDA_VISIBLE_DEVICES=0")
+
 warplab_test(grade SOURCES grade_test.cpp mock_gpu_test.cpp real_gpu_test.cpp slurm_test.cpp
              USES warplab::classroom GROUPS Grade MockGpu RealGpu Slurm)
 target_compile_definitions(grade_test PRIVATE MOCK_DRIVER_FOLDER="$<TARGET_FILE_DIR:mock_driver>")

@@ -51,6 +51,38 @@ TEST_F(MockGpu, ACardWithLittleMemoryCalibratesItselfAtASmallerSize) {
       HasSubstr("bandwidth unmeasured the GPU has only 1000 MiB free, and timing needs 1536"));
 }
 
+TEST_F(MockGpu, AWholeClassIsTimedAtTheSizeOfItsThreshold) {
+  use_mock_gpu("Mock A");
+  const auto scale_of = [&](std::size_t index) {
+    return student(index).at("lessons").at(0).at("checks").at("bandwidth").value("scale", 0.0);
+  };
+  environment_["MOCK_FREE_MIB"] = "2000";
+  write_download(download_, {working_kinds[0]});
+  warplab(grading(out_, {"--device", "gpu"}));
+  EXPECT_EQ(scale_of(0), 0.5);
+
+  // Another machine has more memory, and not the profile.
+  environment_["MOCK_FREE_MIB"] = "80000";
+  std::filesystem::remove_all(course_ / ".warplab/profiles");
+  write_download(download_, {working_kinds[0], working_kinds[0]});
+  warplab(grading(out_, {"--device", "gpu"}));
+  EXPECT_EQ(scale_of(1), 0.5);
+
+  // It then sets a threshold at the full size, by which no stored share can be judged.
+  warplab({"check", "2", "--device", "gpu"});
+  warplab(grading(out_, {"--device", "sim"}));
+  EXPECT_EQ(student(0).at("unmeasured_points"), 3);
+  warplab(grading(out_, {"--device", "gpu"}));
+  EXPECT_EQ(scale_of(0), 1);
+  EXPECT_EQ(student(0).at("mark"), 10);
+
+  Json state = Json::parse(read_file(out_ / "grading-state/class.json"));
+  ASSERT_EQ(state.erase("scales"), 1);  // The key is optional.
+  write_file(out_ / "grading-state/class.json", dump(state));
+  warplab(grading(out_, {"--device", "sim"}));
+  EXPECT_EQ(student(0).at("mark"), 10);
+}
+
 TEST_F(MockGpu, AKernelThatHangsOnlyWhenTimedLosesOnlyItsBandwidthPoints) {
   use_mock_gpu("Mock A");
   write_file(
