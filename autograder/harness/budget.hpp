@@ -23,6 +23,7 @@ struct Observation {
   bool cut_short = false;       ///< At the timed size: a block was stopped before its end.
   bool sampled = false;         ///< Only the first and last blocks ran, as at the timed size.
   double input_per_block = 0;   ///< The whole input's bytes, over the largest launch's blocks.
+  double loaded_share = 0;      ///< Global loads over the whole input. If sampled, an estimate.
 };
 
 /// Whether a plan's global atomics are within the budget at the timed size because its blocks cover

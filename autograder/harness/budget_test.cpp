@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "harness/wrong_output.hpp"
-
 namespace warplab {
 namespace {
 
@@ -95,18 +93,6 @@ TEST(Budgets, HoldToRequiredAndForbiddenTechniques) {
   EXPECT_EQ(local.kind, Kind::local_memory);
   EXPECT_EQ(local.where.line, 7);
   EXPECT_FALSE(local.advice);
-}
-
-TEST(StalledWork, NeedsAGridThatIsBothUnchangedAndTooSmall) {
-  constexpr std::uint64_t input = 256 << 20;
-  const Observation capped{.input_bytes = 2048, .blocks = 1024};
-  const Observation oversized{.input_bytes = 1024, .blocks = 1 << 20};
-  const Observation looping{.input_bytes = 4096, .blocks = 1024};
-  const Observation stopped{.input_bytes = 2048, .blocks = 1024, .cut_short = true};
-  EXPECT_TRUE(stalled_work(capped, capped, input));
-  EXPECT_FALSE(stalled_work(oversized, oversized, input));
-  EXPECT_FALSE(stalled_work(capped, looping, input));
-  EXPECT_FALSE(stalled_work(stopped, stopped, input));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "harness/session.hpp"
 
 namespace warplab {
@@ -19,19 +21,21 @@ std::vector<Case> cases_for(Purpose purpose) {
   }
   if (purpose == Purpose::correct || purpose == Purpose::correct_on_gpu) return cases;
   cases.push_back({purpose, lesson.timed_size, true});
-  if (purpose == Purpose::safe) {
-    Case& half = cases.emplace_back(Case{purpose, lesson.timed_size, true, true});
-    half.size.back() /= 2;
-  }
   for (const Size& size : lesson.also_timed) cases.push_back({purpose, size, true});
+  if (purpose != Purpose::safe) return cases;
+
+  // These come last, since host code need not survive a size that the lesson never asks for.
+  for (const Size& size : lesson.sampled_sizes)
+    *std::ranges::max_element(cases.emplace_back(Case{purpose, size, true, size}).size) *= 2;
+  cases.emplace_back(Case{purpose, lesson.timed_size, true, lesson.timed_size}).size.back() *= 2;
   return cases;
 }
 
 std::string case_name(const Case& which) {
   return fmt::format("{}{}",
-                     which.halved  ? "half_timed_"
-                     : which.timed ? "timed_"
-                                   : "",
+                     !which.double_of.empty() ? "doubled_"
+                     : which.timed            ? "timed_"
+                                              : "",
                      fmt::join(which.size, "x"));
 }
 

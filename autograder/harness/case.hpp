@@ -13,8 +13,10 @@ enum class Purpose : std::uint8_t { correct, safe, correct_on_gpu, efficient, ba
 struct Case {
   Purpose purpose = Purpose::correct;
   std::vector<std::uint64_t> size;
-  bool timed = false;   ///< This is the timed size, of which the simulator runs only a few blocks.
-  bool halved = false;  ///< It is half of that, to see whether the work grows with the size.
+  bool timed = false;  ///< This is the timed size, of which the simulator runs only a few blocks.
+
+  /// If set, `size` is twice this one, to see whether the work grows with the size.
+  std::vector<std::uint64_t> double_of{};
 };
 
 /// From the lesson's manifest.

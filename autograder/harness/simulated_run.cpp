@@ -91,20 +91,28 @@ bool SimulatedRun::run_ends(const std::set<Symbol>& known) {
     device_.locate(storage->extent()).first.initialized = true;
   recording_ = recorder_.call(workload_.words());
   const std::vector<const Launch*> launches = launches_of(plan());
+  sim::Environment& environment = device_.environment();
+  environment.observers.push_back(&block_loads_);
   bool complete = true;
+  bool launched = false;
   for (const Step& step : plan()) {
     const auto* launch = std::get_if<Launch>(&step);
     // All memory is zeros already, and a large memset would only make it take room.
     const auto* fill = std::get_if<Fill>(&step);
-    if (fill != nullptr && fill->row.bytes * fill->rows > max_upload_bytes) continue;
-    if (launch != nullptr && !is_first_or_last_of_its_kernel(*launch, launches)) continue;
+    if ((fill != nullptr && fill->row.bytes * fill->rows > max_upload_bytes) ||
+        (launch != nullptr && !is_first_or_last_of_its_kernel(*launch, launches))) {
+      if (launched || fill == nullptr || fill->value != 0) environment.skipped_work = true;
+      continue;
+    }
+    launched = launched || launch != nullptr;
     const bool is_new = launch != nullptr && !known.contains(launch->kernel);
-    device_.environment().ops_per_block = is_new ? new_kernel_ops : known_kernel_ops;
+    environment.ops_per_block = is_new ? new_kernel_ops : known_kernel_ops;
     try {
       replay({step}, device_);
     } catch (const Halt& halt) {
       if (halt.finding.kind == Kind::unsupported) throw;
-      cut_short_ = true;
+      if (halt.finding.kind == Kind::barrier) gridlock_ = halt.finding;
+      cut_short_ = environment.skipped_work = true;
       complete = complete && !is_new;
     }
   }
@@ -123,7 +131,12 @@ Observation SimulatedRun::observation(bool exactly_right) const {
         std::ranges::count(faults_of_kernels_, fault.where, &Finding::where) == 0;
     if (fault.kind != Kind::uninitialized || !(follows || cancelled)) seen.faults.push_back(fault);
   }
-  if (sampled) seen.input_bytes = total(seen.lines, Space::global, Operation::load).bytes;
+  if (gridlock_) seen.faults.push_back(*gridlock_);
+  const std::uint64_t loaded = total(seen.lines, Space::global, Operation::load).bytes;
+  seen.loaded_share =
+      (sampled ? block_loads_.estimate(launches_of(plan())) : static_cast<double>(loaded)) /
+      static_cast<double>(std::max<std::uint64_t>(seen.input_bytes, 1));
+  if (sampled) seen.input_bytes = loaded;
   seen.cut_short = cut_short_;
   seen.asked_about_device = recording_.asked_about_device;
   const auto threads = [](const Launch& launch) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "analysis/writers.hpp"
+#include "harness/coverage.hpp"
 #include "harness/session.hpp"
 #include "harness/workload.hpp"
 
@@ -59,7 +60,9 @@ class SimulatedRun {
   SharedGarbage shared_garbage_;
   std::vector<Finding> faults_of_kernels_;  // Without those of what reached an output.
   bool cut_short_ = false;
+  std::optional<Finding> gridlock_;
   Writers writers_;
+  BlockLoads block_loads_;
 };
 
 std::vector<const Launch*> launches_of(const Plan& plan);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "device/garbage.hpp"
+#include "harness/coverage.hpp"
 #include "harness/gpu_run.hpp"
 #include "harness/wrong_output.hpp"
 
@@ -43,6 +44,7 @@ void Trial::guarded(Work work) {
     work();
   } catch (const Halt& halt) {
     has_outputs_ = false;
+    if (is_doubled()) return simulated_.reset();
     // A size that is there to be checked, and not timed, must still come to an end.
     const bool too_slow =
         halt.finding.kind == Kind::timeout && case_.purpose != Purpose::correct_on_gpu;
@@ -75,6 +77,7 @@ std::optional<std::string> Trial::reason_to_skip() {
     return "the answer is not yet correct and safe";
   if (case_.timed && session_.passed_a_limit(on_gpu()) && !session_.observations.contains(key_))
     return "the host code has passed a limit at a large size";
+  if (is_doubled() && !coverage_is_in_doubt()) return "nothing suggests that the grid is too small";
   if (case_.purpose == Purpose::bandwidth && session_.gpu_name && !session_.gpu_failed)
     guarded([&] { case_.size = session_.size_on_gpu(case_.size); });
   if (on_gpu() && (!session_.gpu_name || session_.gpu_failed))
@@ -106,7 +109,7 @@ void Trial::simulate() {
     return;
   }
   const bool complete = simulated_->run_ends(session_.simulated_kernels);
-  if (case_.halved) return;
+  if (is_doubled()) return;
   if (!complete) {
     session_.verdict.give_up(
         Check::safe,
@@ -168,8 +171,8 @@ std::vector<std::string> Trial::conclude() {
       add(Check::correct, *trespass);
   }
   if (case_.purpose == Purpose::correct) verdict.ran(Check::correct);
-  if (case_.halved) {
-    compare_with_timed_size();
+  if (is_doubled()) {
+    if (simulated_) compare_with_undoubled_size();
   } else if (case_.purpose == Purpose::safe) {
     add_faults(session_.observations[key_].faults);
   }
@@ -180,13 +183,21 @@ std::vector<std::string> Trial::conclude() {
   return failures_;
 }
 
-void Trial::compare_with_timed_size() {
-  const Case timed{Purpose::safe, session_.lesson.timed_size, true};
-  const auto at_full = session_.observations.find(key_of(timed));
-  if (at_full == session_.observations.end() || !session_.verdict.sound()) return;
-  case_ = timed;  // The finding is about that size.
-  if (const auto stalled =
-          stalled_work(session_.observations[key_], at_full->second, 2 * workload.bytes_of(true)))
+const Observation* Trial::observed(const Case& which) const {
+  const auto found = session_.observations.find(key_of(which));
+  return found == session_.observations.end() ? nullptr : &found->second;
+}
+
+bool Trial::coverage_is_in_doubt() const {
+  const Observation* small = observed({Purpose::safe, session_.lesson.budget_sizes.front()});
+  const Observation* large = observed(undoubled());
+  return session_.verdict.sound() && small != nullptr && large != nullptr &&
+         seems_to_fall_short(*small, *large);
+}
+
+void Trial::compare_with_undoubled_size() {
+  case_ = undoubled();  // The finding is about that size.
+  if (const auto stalled = stalled_work(*observed(case_), session_.observations[key_]))
     add(Check::correct, *stalled);
 }
 

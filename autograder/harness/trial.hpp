@@ -47,7 +47,11 @@ class Trial {
 
   void simulate();
   void add(Check check, Finding finding);
-  void compare_with_timed_size();
+  [[nodiscard]] bool is_doubled() const { return !case_.double_of.empty(); }
+  [[nodiscard]] Case undoubled() const { return {Purpose::safe, case_.double_of, true}; }
+  [[nodiscard]] bool coverage_is_in_doubt() const;
+  void compare_with_undoubled_size();
+  [[nodiscard]] const Observation* observed(const Case& which) const;
   [[nodiscard]] std::string key_of(const Case& which) const;
   void add_faults(const std::vector<Finding>& faults);
   void judge_efficiency(const Observation& seen);

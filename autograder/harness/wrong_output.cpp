@@ -92,21 +92,4 @@ std::optional<Finding> wrong_output(const Storage& storage, const Part& output,
   return finding;
 }
 
-std::optional<Finding> stalled_work(const Observation& at_half, const Observation& at_full,
-                                    std::uint64_t input_bytes) {
-  const std::uint64_t loaded = at_full.input_bytes;  // By the first and the last block.
-  const bool unchanged = !at_half.cut_short && !at_full.cut_short &&
-                         at_full.blocks == at_half.blocks && loaded == at_half.input_bytes;
-  // A grid that is too large for both sizes is unchanged too, but its first block shows no lack.
-  if (!unchanged || loaded == 0 || 2 * loaded * at_full.blocks >= input_bytes) return std::nullopt;
-  return Finding{
-      .kind = Kind::wrong_output,
-      .message = fmt::format("the grid has stopped growing: its {} blocks load no more than at "
-                             "half this size, which is too little to cover the input",
-                             grouped(at_full.blocks)),
-      .suggestion =
-          "Size the grid to the data, or let each thread loop on, a whole grid further each time.",
-      .stack = at_full.largest_launch.stack};
-}
-
 }  // namespace warplab

@@ -13,9 +13,4 @@ std::optional<Finding> wrong_output(const Storage& storage, const Part& output,
                                     const Expected& expected, const Mismatch& mismatch,
                                     const SimulatedRun* run);
 
-/// The simulator cannot afford the output at the timed size. But a plan that has the same blocks
-/// there as at half that size, doing the same, cannot be right at both.
-std::optional<Finding> stalled_work(const Observation& at_half, const Observation& at_full,
-                                    std::uint64_t input_bytes);
-
 }  // namespace warplab

@@ -1,10 +1,13 @@
 // Starts blocks and decides which of them runs.
 #include "simulator/executor.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 #include <deque>
 
+#include "model/text.hpp"
 #include "simulator/interpreter.hpp"
 #include "simulator/machine.hpp"
 
@@ -17,6 +20,10 @@ namespace {
 constexpr std::size_t overlapping_blocks = 40;
 constexpr std::size_t max_waiting_blocks = 1024;
 constexpr std::size_t max_waiting_warps = 4096;
+
+// 256 multiprocessors of 64 warps, which is more than any GPU has.
+constexpr std::uint64_t warps_on_largest_gpu = 16384;
+constexpr int stuck_rounds_for_gridlock = 4;
 
 std::uint32_t axis_of(Dim3 value, std::uint64_t axis) {
   return axis == 0 ? value.x : axis == 1 ? value.y : value.z;
@@ -35,12 +42,16 @@ class GridRunner {
 
   void run() {
     environment_.notify(&Observer::on_launch, grid_);
+    if (environment_.ends_only && total() > 2) {
+      may_gridlock_ =
+          !environment_.skipped_work && total() > warps_on_largest_gpu / warps_per_block();
+      environment_.skipped_work = true;
+    }
     bool stalled = false;
     while (next_ < total() || !running_.empty()) {
-      const bool room = running_.size() < max_waiting_blocks &&
-                        running_.size() * warps_per_block() < max_waiting_warps;
-      if (next_ < total() && (running_.empty() || (stalled && room))) admit();
+      if (next_ < total() && (running_.empty() || (stalled && has_room()))) admit_next();
       stalled = !run_round();
+      if (may_gridlock_ && stuck_rounds_ >= stuck_rounds_for_gridlock) probe_gridlock();
     }
   }
 
@@ -51,19 +62,44 @@ class GridRunner {
     return static_cast<int>(round_up(grid_.launch.block.count(), warp_size) / warp_size);
   }
 
+  [[nodiscard]] bool has_room() const {
+    return running_.size() < max_waiting_blocks &&
+           running_.size() * warps_per_block() < max_waiting_warps;
+  }
+
+  /// The first block of a sampled grid waits for one that was left out. That is no fault if its
+  /// neighbours can end and make room, so they are started, twice as many each time.
+  void probe_gridlock() {
+    if (!has_room()) {
+      throw Halt(finding_at(
+          grid_.launch, interpreter_.last_loop(), Kind::barrier,
+          fmt::format(
+              "the first {} blocks all wait here for one that has not started. No GPU holds "
+              "all {} at once, so it would hang",
+              grouped(probed_ + 1), grouped(total())),
+          "Wait only for blocks that are known to have started, such as those with an earlier "
+          "ticket. For a barrier across the grid, end the kernel and launch another."));
+    }
+    for (std::size_t more = running_.size(); more > 0 && has_room(); --more) admit(++probed_);
+    stuck_rounds_ = 0;
+  }
+
   /// Gives each block a turn, youngest first. False if all of them only waited.
   bool run_round() {
     bool progress = false;
+    ++stuck_rounds_;
     for (std::size_t at = running_.size(); at-- > 0;) {
       Block& block = *running_[at];
       const Turn turn = interpreter_.run_turn(block);
-      progress = progress || turn != Turn::stalled;
+      progress = progress || (turn != Turn::stalled && turn != Turn::stuck);
+      if (turn != Turn::stuck) stuck_rounds_ = 0;
       if (turn == Turn::finished) {
+        if (block.index + 1 != total()) may_gridlock_ = false;
         idle_.push_back(&block);
         running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(at));
       } else if (turn == Turn::published && running_.size() < overlapping_blocks &&
                  next_ < total()) {
-        admit();
+        admit_next();
         break;
       }
     }
@@ -74,12 +110,16 @@ class GridRunner {
     return progress;
   }
 
-  void admit() {
+  void admit_next() {
+    admit(next_);
+    next_ = environment_.ends_only ? std::max(next_ + 1, total() - 1) : next_ + 1;
+  }
+
+  void admit(std::uint64_t index) {
     if (idle_.empty()) idle_.push_back(&new_block());
     Block& block = *idle_.back();
     idle_.pop_back();
-    block.index = next_;
-    next_ = environment_.ends_only ? std::max(next_ + 1, total() - 1) : next_ + 1;
+    block.index = index;
     block.live_threads = grid_.launch.block.count();
     block.barriers.clear();
     block.executed = 0;
@@ -157,6 +197,10 @@ class GridRunner {
   Interpreter interpreter_;
   Address workspace_ = 0;
   std::uint64_t next_ = 0;
+  bool may_gridlock_ = false;
+  int stuck_rounds_ = 0;  // In a row.
+  std::uint64_t probed_ =
+      0;  // The blocks after the first that were started to look for a gridlock.
   std::deque<Block> blocks_;
   std::vector<Block*> running_;  // Oldest first.
   std::vector<Block*> idle_;

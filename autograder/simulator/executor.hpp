@@ -29,6 +29,7 @@ struct Environment {
   std::uint64_t ops_left = std::numeric_limits<std::uint64_t>::max();  ///< Over all launches.
   bool ends_only = false;  ///< Run only the first and the last block.
   KernelHeap heap{};
+  bool skipped_work = false;  ///< Memory may lack what blocks or steps that never ran would write.
 
   template <typename... Params, typename... Args>
   void notify(void (Observer::*event)(Params...), Args&&... args) const {
@@ -38,6 +39,7 @@ struct Environment {
 
 /// Runs a launch to its end, the same way each time. Throws a Halt if it cannot: for an
 /// instruction that we lack, a trap, a failed assertion, or a budget that is spent.
+/// With `ends_only`, also for blocks that wait for more of their grid than a GPU can hold.
 void run(const Kernel& kernel, const Launch& launch, Environment& environment);
 
 }  // namespace warplab::sim

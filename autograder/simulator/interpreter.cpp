@@ -17,6 +17,9 @@ namespace {
 constexpr std::int64_t warp_quantum = 1 << 14;
 constexpr std::uint64_t block_quantum = 1 << 19;
 
+/// Enough for a value and a flag, twice. A block that stores many need not pause for each.
+constexpr int flags_with_a_pause = 4;
+
 /// Clocks measure nothing here. They only move on, so that a loop that waits for one ends.
 constexpr std::uint64_t clock_step = 1000;
 
@@ -98,7 +101,8 @@ Interpreter::Interpreter(const Grid& grid, Environment& environment)
     : grid_(grid),
       code_(grid.kernel.ops.data()),
       environment_(environment),
-      memory_(grid, environment) {}
+      memory_(grid, environment),
+      last_loop_(&code_[grid.kernel.start]) {}
 
 Turn Interpreter::run_turn(Block& block) {
   const std::uint64_t start = block.executed;
@@ -112,11 +116,11 @@ Turn Interpreter::run_turn(Block& block) {
       if (!force_meetings(block, environment_)) force_barriers(block, environment_);
     }
     if (activity_.published || activity_.paused) return Turn::published;
-    if (activity_.spun && !activity_.exited) return Turn::stalled;
+    if (activity_.spun && !activity_.exited) return activity_.worked ? Turn::stalled : Turn::stuck;
     if (block.executed - start > block_quantum)
       return activity_.polled ? Turn::stalled : Turn::preempted;
   }
-  publishers_.erase(block.index);
+  pauses_.erase(block.index);
   return Turn::finished;
 }
 
@@ -175,8 +179,7 @@ bool Interpreter::run_effect(Warp& warp, const Op& op, const Path& path, Mask ac
     case Action::load:
     case Action::store:
     case Action::atomic:
-      // Later blocks get to look for a flag before it is there, as they may on a GPU.
-      if (sets_flag(op) && publishers_.insert(warp.block->index).second) {
+      if (sets_flag(op) && pauses_before_flag(*warp.block)) {
         activity_.paused = true;
         park(warp, path.pc, path.lanes);
         return false;
@@ -222,6 +225,17 @@ bool Interpreter::run_effect(Warp& warp, const Op& op, const Path& path, Mask ac
   }
 }
 
+/// Later blocks get to look for a flag before it is there, as they may on a GPU. Every block pauses
+/// before its first, and the bits of its index say before which of the next few. So others also see
+/// a flag that is ahead of its value, or a state that is half written.
+bool Interpreter::pauses_before_flag(const Block& block) {
+  const std::uint64_t all = (block.index << 1 | 1) % (1U << flags_with_a_pause);
+  std::uint64_t& pauses = pauses_.try_emplace(block.index, all).first->second;
+  const bool pause = (pauses & 1) != 0;
+  pauses = pause ? pauses - 1 : pauses >> 1;
+  return pause;
+}
+
 void Interpreter::run_access(Warp& warp, const Op& op, Mask active) {
   const bool polls = op.ordering.strong && op.outputs.count != 0;
   const auto note = [&](Register reg) {
@@ -233,7 +247,7 @@ void Interpreter::run_access(Warp& warp, const Op& op, Mask active) {
   if (polls) note(op.inputs[0]);
   memory_.access(warp, op, active);
   if (polls) std::ranges::for_each(op.outputs, note);
-  activity_.polled = activity_.polled || polls;
+  (polls ? activity_.polled : activity_.worked) = true;
   activity_.published = activity_.published || sets_flag(op);
 }
 
@@ -264,10 +278,9 @@ void Interpreter::charge(Warp& warp, std::uint64_t ops) {
   Block& block = *warp.block;
   block.executed += ops;
   environment_.ops_left -= std::min(ops, environment_.ops_left);
-  const Op& blamed = last_loop_ != nullptr ? *last_loop_ : code_[grid_.kernel.start];
   if (block.executed > environment_.ops_per_block) {
     throw Halt(
-        finding_at(grid_.launch, blamed, Kind::timeout,
+        finding_at(grid_.launch, last_loop(), Kind::timeout,
                    fmt::format("{} is still in this loop after its block has run {} instructions",
                                warp_name(warp), grouped(environment_.ops_per_block)),
                    "Check that the loop's condition can become false for every thread."));

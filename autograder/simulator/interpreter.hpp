@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <set>
+#include <map>
 
 #include "simulator/executor.hpp"
 #include "simulator/memory_unit.hpp"
@@ -12,6 +12,7 @@ namespace warplab::sim {
 enum class Turn : std::uint8_t {
   finished,
   stalled,    ///< It waits for something that another block must do.
+  stuck,      ///< The same, and it has touched memory only to poll.
   published,  ///< It has just stored a flag that other blocks may wait for, or is about to.
   preempted,
 };
@@ -23,15 +24,19 @@ class Interpreter {
 
   Turn run_turn(Block& block);
 
+  /// The latest backward branch, to blame for an endless loop.
+  [[nodiscard]] const Op& last_loop() const { return *last_loop_; }
+
  private:
   /// What happened during a turn, to tell waiting from working.
   struct Activity {
     bool ran = false;
     bool spun = false;
     bool polled = false;
+    bool worked = false;  ///< It made an access that was no poll.
     bool exited = false;
     bool published = false;
-    bool paused = false;  ///< Before the block's first flag.
+    bool paused = false;  ///< Before one of the block's first flags.
   };
 
   void run_warp(Warp& warp);
@@ -39,6 +44,7 @@ class Interpreter {
 
   /// Runs an op that neither computes nor branches. False if the path has ended or must wait.
   bool run_effect(Warp& warp, const Op& op, const Path& path, Mask active);
+  bool pauses_before_flag(const Block& block);
   void run_access(Warp& warp, const Op& op, Mask active);
   void jump(Warp& warp, const Op& op, Mask active) const;
   void exit(Warp& warp, Mask lanes);
@@ -49,9 +55,9 @@ class Interpreter {
   Environment& environment_;
   MemoryUnit memory_;
   Activity activity_;
-  std::set<std::uint64_t> publishers_;  // The running blocks that have reached their first flag.
+  std::map<std::uint64_t, std::uint64_t> pauses_;  // By running block: a bit for each next flag.
   std::uint64_t clock_ = 0;
-  const Op* last_loop_ = nullptr;  // The latest backward branch, to blame for an endless loop.
+  const Op* last_loop_;
 };
 
 }  // namespace warplab::sim

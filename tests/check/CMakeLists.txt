@@ -1,5 +1,5 @@
 warplab_test(check SOURCES answers_test.cpp commands_test.cpp gpu_test.cpp sandbox_test.cpp
-                           toolchain_test.cpp
+                           toolchain_test.cpp whole_grid_test.cpp
              USES warplab::grading warplab::device)
 add_dependencies(check_test warplab suites)
 

@@ -27,9 +27,9 @@ class OnGpu : public testing::Test {
   }
 };
 
-TEST_F(OnGpu, AGridThatIsOneBlockShortIsWrong) {
-  expect_wrong({{"<<<rows,", "<<<rows < 65535 ? rows : 65535,"}}, Kind::wrong_output,
-               "rows = 65,536 on the GPU");
+TEST_F(OnGpu, ABlockThatIsLeftOutIsWrong) {
+  expect_wrong({{"  __shared__", "if (blockIdx.x == 30000) return; __shared__"}},
+               Kind::wrong_output, "rows = 65,536 on the GPU");
 }
 
 TEST_F(OnGpu, WorkThatIsSkippedOnceItIsTimedIsWrong) {

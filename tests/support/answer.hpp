@@ -36,8 +36,7 @@ void mirror_rows(const uchar4* in, uchar4* out, size_t rows) {
 
 using Edits = std::vector<std::pair<std::string, std::string>>;
 
-inline std::string edited(const Edits& edits) {
-  std::string text(right_answer);
+inline std::string edited(const Edits& edits, std::string text = std::string(right_answer)) {
   for (const auto& [from, to] : edits) text.replace(text.find(from), from.size(), to);
   return text;
 }

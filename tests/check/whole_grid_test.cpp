@@ -1,0 +1,108 @@
+// Faults that no one block shows, and good answers that look like them.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "support/answer.hpp"
+
+namespace warplab {
+namespace {
+
+using testing::HasSubstr;
+
+LessonResult check_edited(const std::string& number, const std::string& solution,
+                          const Edits& edits) {
+  const Course course = open_course();
+  const ScratchFolder folder;
+  write_file(folder / "answer.cu", edited(edits, read_file(course.root / "solutions" / solution)));
+  return check(course.lesson(number), folder / "answer.cu", {.use_gpu = false, .seed = 1});
+}
+
+void expect_failure(const LessonResult& result, Check check, Kind kind, const std::string& words) {
+  ASSERT_EQ(result[check].status, Status::fail) << excerpt(result);
+  EXPECT_EQ(name(result[check].findings.at(0).kind), name(kind));
+  EXPECT_THAT(result[check].findings.at(0).message, HasSubstr(words));
+}
+
+void expect_pass(const LessonResult& result) {
+  EXPECT_TRUE(passes(result)) << excerpt(result);
+}
+
+TEST(CappedGrids, AreWrongEvenOneBlockShort) {
+  expect_failure(check_source(edited({{"<<<rows,", "<<<rows < 65535 ? rows : 65535,"}})),
+                 Check::correct, Kind::wrong_output, "rows = 65,536, the grid has stopped growing");
+}
+
+TEST(CappedGrids, AreWrongAtASizeThatIsNotTimed) {
+  const LessonResult result = check_edited("7", "mistakes/07-transpose/rows-along-grid-y.cu",
+                                           {{"tiles_for(rows)", "min(tiles_for(rows), 65535u)"}});
+  expect_failure(result, Check::correct, Kind::wrong_output,
+                 "rows = 8,400,001, columns = 2, the grid has stopped growing");
+}
+
+TEST(CappedGrids, MayBeJustLargeEnough) {
+  expect_pass(check_source(edited({{"<<<rows,", "<<<rows < 65536 ? rows : 65536,"}})));
+}
+
+TEST(CappedGrids, AreNotConfusedWithIdleEndsNorNeedSurviveTwiceTheSize) {
+  // The first block loads a word, and the last nothing.
+  const Edits idle_ends{{"  __shared__",
+                         "if (blockIdx.x + threadIdx.x == 0) *(volatile const int*)in;\n"
+                         "if (blockIdx.x == 0 || blockIdx.x > rows) return; __shared__"},
+                        {"size_t{blockIdx.x}", "size_t{blockIdx.x - 1}"},
+                        {"<<<rows,", "<<<rows + 2,"}};
+  expect_pass(check_source(edited(idle_ends)));
+  Edits fragile = idle_ends;
+  fragile.emplace_back("// before", "if (rows > 65536) abort();");
+  expect_pass(check_source(edited(fragile)));
+}
+
+/// Every block counts itself in, and those that are `waiting` wait for a `count`.
+Edits meeting(const std::string& waiting, const std::string& count) {
+  return {{"// globals", "__device__ unsigned arrived;"},
+          {"// before", "unsigned zero = 0; cudaMemcpyToSymbol(arrived, &zero, sizeof zero);"},
+          {"// kernel", fmt::format(R"(if (threadIdx.x == 0) atomicAdd(&arrived, 1);
+              if (threadIdx.x == 0 && {}) while (atomicAdd(&arrived, 0) < {}) {{}})",
+                                    waiting, count)}};
+}
+
+TEST(WaitingBlocks, MayNotNeedAWholeLargeGridAtOnce) {
+  const LessonResult result = check_source(edited(meeting("true", "gridDim.x")));
+  expect_failure(result, Check::safe, Kind::barrier, "No GPU holds all 65,536 at once");
+  EXPECT_EQ(result[Check::safe].findings.at(0).where.line, 12);
+}
+
+TEST(WaitingBlocks, MayWaitForOthersThatEnd) {
+  expect_pass(check_source(edited(meeting("blockIdx.x == 0", "gridDim.x"))));
+  expect_pass(check_source(edited(meeting("true", "min(gridDim.x, 300u)"))));
+}
+
+TEST(WaitingBlocks, MayWaitForWhatAnUnsampledBlockHasWritten) {
+  expect_pass(check_source(
+      edited({{"// globals",
+               "__device__ volatile int ready;"
+               "__global__ void begin() { if (blockIdx.x == gridDim.x / 2) ready = 1; }"},
+              {"// before", "begin<<<rows, 1>>>();"},
+              {"// kernel", "if (threadIdx.x == 0) while (ready == 0) {}"}})));
+}
+
+TEST(WaitingBlocks, SeeAFlagThatIsAheadOfItsValue) {
+  const std::string answer = "other/12-single-pass-scan/flags-and-fences.cu";
+  Edits edits{{"uint32_t* sums;", "volatile uint32_t* sums;"},
+              {"uint32_t* prefixes;", "volatile uint32_t* prefixes;"}};
+  expect_pass(check_edited("12", answer, edits));
+  edits.emplace_back("board.flags[tile] = flag;", "");
+  edits.emplace_back("uint32_t value) {", "uint32_t value) { board.flags[tile] = flag;");
+  expect_failure(check_edited("12", answer, edits), Check::safe, Kind::uninitialized, "`scratch`");
+}
+
+TEST(WaitingBlocks, SeeAStateThatIsHalfWritten) {
+  const LessonResult result =
+      check_edited("12", "12-single-pass-scan.cu",
+                   {{"publish(&states[tile], prefix, before_tile + through);",
+                     "{ auto* halves = (volatile unsigned*)&states[tile];"
+                     "halves[0] = before_tile + through; __threadfence(); halves[1] = prefix; }"}});
+  expect_failure(result, Check::correct, Kind::wrong_output, "n = 600,011");
+}
+
+}  // namespace
+}  // namespace warplab
