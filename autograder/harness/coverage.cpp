@@ -8,6 +8,18 @@
 #include "model/text.hpp"
 
 namespace warplab {
+namespace {
+
+/// A task need not read all of its input.
+double needed_share(const Observation& small) {
+  return std::min(small.loaded_share, 1.0);
+}
+
+bool loads_under(double share, const Observation& seen) {
+  return !seen.cut_short && seen.loaded_share > 0 && seen.loaded_share < share;
+}
+
+}  // namespace
 
 void BlockLoads::on_block_start(sim::Block& block) {
   running_[block.slot] = 0;
@@ -36,18 +48,17 @@ double BlockLoads::estimate(const std::vector<const Launch*>& launches) const {
 }
 
 bool seems_to_fall_short(const Observation& small, const Observation& large) {
-  return !large.cut_short && large.loaded_share > 0 &&
-         large.loaded_share < std::min(small.loaded_share, 1.0);
+  return loads_under(needed_share(small), large);
 }
 
-std::optional<Finding> stalled_work(const Observation& large, const Observation& doubled) {
-  if (doubled.cut_short || doubled.blocks != large.blocks ||
-      doubled.input_bytes != large.input_bytes)
+std::optional<Finding> stalled_work(const Observation& small, const Observation& large,
+                                    const Observation& doubled) {
+  if (doubled.blocks != large.blocks || !loads_under(needed_share(small) / 2, doubled))
     return std::nullopt;
   return Finding{
       .kind = Kind::wrong_output,
       .message = fmt::format("the grid has stopped growing: its {} blocks load too little to cover "
-                             "the input, and no more at twice this size",
+                             "the input, and are no more at twice this size",
                              grouped(large.blocks)),
       .suggestion =
           "Size the grid to the data, or let each thread loop on, a whole grid further each time.",

@@ -12,6 +12,9 @@
 /// the grid there is too small to read the input.
 namespace warplab {
 
+/// The blocks of each launch that run at the doubled size, besides the first and the last.
+inline constexpr std::uint64_t inner_blocks_when_doubled = 14;
+
 /// Counts the bytes that each block loads from global memory.
 class BlockLoads : public sim::Observer {
  public:
@@ -35,7 +38,9 @@ class BlockLoads : public sim::Observer {
 /// Whether a plan at a `large` size seems to leave out input that it loads at a `small` one.
 bool seems_to_fall_short(const Observation& small, const Observation& large);
 
-/// Confirms that, if the plan has the same blocks at twice the size, and they load no more.
-std::optional<Finding> stalled_work(const Observation& large, const Observation& doubled);
+/// Confirms that, if the plan has no more blocks at twice the size, and a wider sample of them
+/// loads too little even for the large size.
+std::optional<Finding> stalled_work(const Observation& small, const Observation& large,
+                                    const Observation& doubled);
 
 }  // namespace warplab

@@ -108,6 +108,8 @@ void Trial::simulate() {
     has_outputs_ = true;
     return;
   }
+  session_.sampler().device.environment().inner_blocks =
+      is_doubled() ? inner_blocks_when_doubled : 0;
   const bool complete = simulated_->run_ends(session_.simulated_kernels);
   if (is_doubled()) return;
   if (!complete) {
@@ -188,8 +190,12 @@ const Observation* Trial::observed(const Case& which) const {
   return found == session_.observations.end() ? nullptr : &found->second;
 }
 
+const Observation* Trial::at_budget_size() const {
+  return observed({Purpose::safe, session_.lesson.budget_sizes.front()});
+}
+
 bool Trial::coverage_is_in_doubt() const {
-  const Observation* small = observed({Purpose::safe, session_.lesson.budget_sizes.front()});
+  const Observation* small = at_budget_size();
   const Observation* large = observed(undoubled());
   return session_.verdict.sound() && small != nullptr && large != nullptr &&
          seems_to_fall_short(*small, *large);
@@ -197,7 +203,8 @@ bool Trial::coverage_is_in_doubt() const {
 
 void Trial::compare_with_undoubled_size() {
   case_ = undoubled();  // The finding is about that size.
-  if (const auto stalled = stalled_work(*observed(case_), session_.observations[key_]))
+  if (const auto stalled =
+          stalled_work(*at_budget_size(), *observed(case_), session_.observations[key_]))
     add(Check::correct, *stalled);
 }
 

@@ -52,6 +52,7 @@ class Trial {
   [[nodiscard]] bool coverage_is_in_doubt() const;
   void compare_with_undoubled_size();
   [[nodiscard]] const Observation* observed(const Case& which) const;
+  [[nodiscard]] const Observation* at_budget_size() const;
   [[nodiscard]] std::string key_of(const Case& which) const;
   void add_faults(const std::vector<Finding>& faults);
   void judge_efficiency(const Observation& seen);

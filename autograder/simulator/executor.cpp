@@ -112,7 +112,10 @@ class GridRunner {
 
   void admit_next() {
     admit(next_);
-    next_ = environment_.ends_only ? std::max(next_ + 1, total() - 1) : next_ + 1;
+    // An odd step does not keep to one edge of a grid whose sides are even.
+    const std::uint64_t step =
+        environment_.ends_only ? total() / (environment_.inner_blocks + 1) | 1 : 1;
+    next_ = std::max(next_ + 1, std::min(next_ + step, total() - 1));
   }
 
   void admit(std::uint64_t index) {

@@ -29,6 +29,7 @@ struct Environment {
   std::uint64_t ops_left = std::numeric_limits<std::uint64_t>::max();  ///< Over all launches.
   bool ends_only = false;  ///< Run only the first and the last block.
   KernelHeap heap{};
+  std::uint64_t inner_blocks = 0;  ///< With `ends_only`: about so many between those run too.
   bool skipped_work = false;  ///< Memory may lack what blocks or steps that never ran would write.
 
   template <typename... Params, typename... Args>

@@ -56,6 +56,14 @@ TEST(CappedGrids, AreNotConfusedWithIdleEndsNorNeedSurviveTwiceTheSize) {
   expect_pass(check_source(edited(fragile)));
 }
 
+TEST(CappedGrids, AreNotConfusedWithAFixedGridWhoseEndsDoLittle) {
+  expect_pass(check_source(edited({{"const size_t start = size_t{blockIdx.x} * 1024;", R"(
+          if (blockIdx.x % 63 == 0) return (void)*(volatile const int*)in;
+          for (size_t start = (blockIdx.x - 1) * 1024; start < rows * 1024; start += 62 * 1024) {)"},
+                                   {"// kernel", "__syncthreads(); }"},
+                                   {"<<<rows,", "<<<64,"}})));
+}
+
 /// Every block counts itself in, and those that are `waiting` wait for a `count`.
 Edits meeting(const std::string& waiting, const std::string& count) {
   return {{"// globals", "__device__ unsigned arrived;"},
