@@ -152,6 +152,10 @@ Observation SimulatedRun::observation(bool exactly_right) const {
   return seen;
 }
 
+std::optional<Finding> SimulatedRun::unread_results() const {
+  return cut_short_ ? std::nullopt : block_loads_.unread_results(launches_of(plan()), workload_);
+}
+
 std::optional<SourceLine> SimulatedRun::writer(Address address) const {
   const auto [region, offset] = device_.locate({address, 1});
   return writers_.writer(region, offset);

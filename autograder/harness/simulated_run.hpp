@@ -43,6 +43,9 @@ class SimulatedRun {
   /// A `wrong-output` finding if the run wrote to an input, or anywhere else that it may not.
   [[nodiscard]] std::optional<Finding> trespass() const;
 
+  /// After run_ends(): a `wrong-output` finding if a second launch drops results of the first.
+  [[nodiscard]] std::optional<Finding> unread_results() const;
+
   /// The line of the kernel that last stored a byte.
   [[nodiscard]] std::optional<SourceLine> writer(Address address) const;
 

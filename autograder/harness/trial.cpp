@@ -118,13 +118,14 @@ void Trial::simulate() {
         "a kernel runs only at the timed size, where its blocks are too long to "
         "simulate; use the same kernel at the smaller sizes");
   }
-  if (simulated_->plan().empty() && session_.verdict.sound() &&
-      simulated_->observation().faults.empty()) {
-    add(Check::correct, {Kind::wrong_output,
-                         {},
-                         "no kernel is launched",
-                         "Launch a kernel whenever there is work to do."});
-  }
+  const std::optional<Finding> undone =
+      simulated_->plan().empty() ? Finding{Kind::wrong_output,
+                                           {},
+                                           "no kernel is launched",
+                                           "Launch a kernel whenever there is work to do."}
+                                 : simulated_->unread_results();
+  if (undone && session_.verdict.sound() && simulated_->observation().faults.empty())
+    add(Check::correct, *undone);
 }
 
 std::optional<std::string> Trial::expect(const Storage& storage, Part& output,

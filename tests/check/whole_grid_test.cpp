@@ -9,12 +9,16 @@ namespace {
 
 using testing::HasSubstr;
 
-LessonResult check_edited(const std::string& number, const std::string& solution,
-                          const Edits& edits) {
-  const Course course = open_course();
+LessonResult check_answer(const std::string& lesson, const std::string& text) {
   const ScratchFolder folder;
-  write_file(folder / "answer.cu", edited(edits, read_file(course.root / "solutions" / solution)));
-  return check(course.lesson(number), folder / "answer.cu", {.use_gpu = false, .seed = 1});
+  write_file(folder / "answer.cu", text);
+  return check(open_course().lesson(lesson), folder / "answer.cu", {.use_gpu = false, .seed = 1});
+}
+
+LessonResult check_edited(const std::string& lesson, const std::string& solution,
+                          const Edits& edits) {
+  return check_answer(lesson,
+                      edited(edits, read_file(open_course().root / "solutions" / solution)));
 }
 
 void expect_failure(const LessonResult& result, Check check, Kind kind, const std::string& words) {
@@ -62,6 +66,42 @@ TEST(CappedGrids, AreNotConfusedWithAFixedGridWhoseEndsDoLittle) {
           for (size_t start = (blockIdx.x - 1) * 1024; start < rows * 1024; start += 62 * 1024) {)"},
                                    {"// kernel", "__syncthreads(); }"},
                                    {"<<<rows,", "<<<64,"}})));
+}
+
+std::string sum_in_two_launches(const std::string& repeat, int spare_blocks) {
+  return fmt::format("#define REPEAT {}\nconstexpr int spare_blocks = {};", repeat, spare_blocks) +
+         R"(
+    #include "task.hpp"
+    __global__ void add(const uint32_t* in, uint32_t* out, size_t n) {
+      __shared__ uint32_t total;
+      if (threadIdx.x == 0) total = 0;
+      __syncthreads();
+      uint32_t own = 0;
+      size_t first = blockIdx.x * size_t{8192};
+      REPEAT (first < n) {
+        for (size_t i = first + threadIdx.x; i < min(n, first + 8192); i += 256) own += in[i];
+        first += gridDim.x * size_t{8192};
+      }
+      atomicAdd(&total, own);
+      __syncthreads();
+      if (threadIdx.x == 0) out[blockIdx.x] = total;
+    }
+    void sum(const uint32_t* in, uint32_t* total, size_t n) {
+      const size_t tiles = (n + 8191) / 8192;
+      uint32_t* partial = nullptr;
+      cudaMalloc(&partial, 4 * (tiles + spare_blocks));
+      add<<<tiles + spare_blocks, 256>>>(in, partial, n);
+      add<<<1, 256>>>(partial, total, tiles);
+      cudaFree(partial);
+    })";
+}
+
+TEST(SecondLaunches, MustReadTheResultOfEveryBusyBlock) {
+  const LessonResult result = check_answer("10", sum_in_two_launches("if", 1));
+  expect_failure(result, Check::correct, Kind::wrong_output,
+                 "32,768 bytes here, which is too little for the results of the 16,384 blocks");
+  EXPECT_EQ(result[Check::correct].findings.at(0).where.line, 23);
+  expect_pass(check_answer("10", sum_in_two_launches("while", 100)));
 }
 
 /// Every block counts itself in, and those that are `waiting` wait for a `count`.
