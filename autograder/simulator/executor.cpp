@@ -201,9 +201,8 @@ class GridRunner {
   Address workspace_ = 0;
   std::uint64_t next_ = 0;
   bool may_gridlock_ = false;
-  int stuck_rounds_ = 0;  // In a row.
-  std::uint64_t probed_ =
-      0;  // The blocks after the first that were started to look for a gridlock.
+  int stuck_rounds_ = 0;      // In a row.
+  std::uint64_t probed_ = 0;  // The last block that probe_gridlock() started.
   std::deque<Block> blocks_;
   std::vector<Block*> running_;  // Oldest first.
   std::vector<Block*> idle_;
