@@ -25,9 +25,13 @@ std::vector<Case> cases_for(Purpose purpose) {
   if (purpose != Purpose::safe) return cases;
 
   // These come last, since host code need not survive a size that the lesson never asks for.
+  const auto add_doubled = [&](const Size& size, std::size_t axis) {
+    cases.push_back({purpose, size, true, size});
+    cases.back().size[axis] *= 2;
+  };
   for (const Size& size : lesson.sampled_sizes)
-    *std::ranges::max_element(cases.emplace_back(Case{purpose, size, true, size}).size) *= 2;
-  cases.emplace_back(Case{purpose, lesson.timed_size, true, lesson.timed_size}).size.back() *= 2;
+    add_doubled(size, std::ranges::max_element(size) - size.begin());
+  add_doubled(lesson.timed_size, lesson.timed_size.size() - 1);
   return cases;
 }
 

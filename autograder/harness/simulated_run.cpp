@@ -86,13 +86,14 @@ void SimulatedRun::run_all() {
   workload_.read_outputs(device_);
 }
 
-bool SimulatedRun::run_ends(const std::set<Symbol>& known) {
+bool SimulatedRun::run_ends(const std::set<Symbol>& known, std::uint64_t inner_blocks) {
   for (const auto& storage : workload_.storages)
     device_.locate(storage->extent()).first.initialized = true;
   recording_ = recorder_.call(workload_.words());
   const std::vector<const Launch*> launches = launches_of(plan());
   sim::Environment& environment = device_.environment();
   environment.observers.push_back(&block_loads_);
+  environment.inner_blocks = inner_blocks;
   bool complete = true;
   bool launched = false;
   for (const Step& step : plan()) {
@@ -152,7 +153,12 @@ Observation SimulatedRun::observation(bool exactly_right) const {
   return seen;
 }
 
-std::optional<Finding> SimulatedRun::unread_results() const {
+std::optional<Finding> SimulatedRun::undone_work() const {
+  if (plan().empty()) {
+    return Finding{.kind = Kind::wrong_output,
+                   .message = "no kernel is launched",
+                   .suggestion = "Launch a kernel whenever there is work to do."};
+  }
   return cut_short_ ? std::nullopt : block_loads_.unread_results(launches_of(plan()), workload_);
 }
 

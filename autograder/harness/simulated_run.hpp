@@ -32,7 +32,8 @@ class SimulatedRun {
 
   /// Runs the first and last block of the first and last launch of each kernel, on inputs of
   /// zeros, for a while. False if that did not finish a kernel that is not among `known`.
-  bool run_ends(const std::set<Symbol>& known);
+  /// About `inner_blocks` more run between the two.
+  bool run_ends(const std::set<Symbol>& known, std::uint64_t inner_blocks = 0);
 
   [[nodiscard]] const Plan& plan() const { return recording_.plan; }
 
@@ -43,8 +44,9 @@ class SimulatedRun {
   /// A `wrong-output` finding if the run wrote to an input, or anywhere else that it may not.
   [[nodiscard]] std::optional<Finding> trespass() const;
 
-  /// After run_ends(): a `wrong-output` finding if a second launch drops results of the first.
-  [[nodiscard]] std::optional<Finding> unread_results() const;
+  /// After run_ends(): a `wrong-output` finding if nothing is launched, or if a second launch drops
+  /// results of the first.
+  [[nodiscard]] std::optional<Finding> undone_work() const;
 
   /// The line of the kernel that last stored a byte.
   [[nodiscard]] std::optional<SourceLine> writer(Address address) const;

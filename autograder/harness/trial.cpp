@@ -108,9 +108,8 @@ void Trial::simulate() {
     has_outputs_ = true;
     return;
   }
-  session_.sampler().device.environment().inner_blocks =
-      is_doubled() ? inner_blocks_when_doubled : 0;
-  const bool complete = simulated_->run_ends(session_.simulated_kernels);
+  const bool complete = simulated_->run_ends(session_.simulated_kernels,
+                                             is_doubled() ? inner_blocks_when_doubled : 0);
   if (is_doubled()) return;
   if (!complete) {
     session_.verdict.give_up(
@@ -118,12 +117,7 @@ void Trial::simulate() {
         "a kernel runs only at the timed size, where its blocks are too long to "
         "simulate; use the same kernel at the smaller sizes");
   }
-  const std::optional<Finding> undone =
-      simulated_->plan().empty() ? Finding{Kind::wrong_output,
-                                           {},
-                                           "no kernel is launched",
-                                           "Launch a kernel whenever there is work to do."}
-                                 : simulated_->unread_results();
+  const std::optional<Finding> undone = simulated_->undone_work();
   if (undone && session_.verdict.sound() && simulated_->observation().faults.empty())
     add(Check::correct, *undone);
 }

@@ -317,9 +317,7 @@ TEST(Findings, KeepTheirLinesWithWindowsLineEnds) {
 }
 
 TEST(MisalignedBuffers, RaceOnlyOnTheBytesThatTwoThreadsShare) {
-  const Lesson lesson = open_course().lesson("4");
-  const ScratchFolder folder;
-  write_file(folder / "overlap.cu", R"(#include "task.hpp"
+  const LessonResult result = check_answer("4", R"(#include "task.hpp"
     __global__ void overlap(uint8_t* word) {
       if (threadIdx.x == 0) *reinterpret_cast<uint32_t*>(word) = 0;
       if (threadIdx.x == 1) word[-1] = 1;
@@ -329,7 +327,6 @@ TEST(MisalignedBuffers, RaceOnlyOnTheBytesThatTwoThreadsShare) {
     void copy_bytes(const uint8_t*, uint8_t* out, size_t n) {
       if (n > 8 && reinterpret_cast<uintptr_t>(out) % 4 == 3) overlap<<<1, 4>>>(out + 1);
     })");
-  const LessonResult result = check(lesson, folder / "overlap.cu", {.use_gpu = false, .seed = 1});
   ASSERT_EQ(result[Check::safe].findings.size(), 1) << excerpt(result);
   const Finding& race = result[Check::safe].findings[0];
   EXPECT_EQ(std::set({race.where.line, race.other.line}), std::set({3, 5}));
@@ -348,18 +345,16 @@ TEST(UnknownInstruction, IsUnmeasuredAndCostsNoPoints) {
 
 TEST(Stencil, NeverAcceptsANan) {
   const Lesson lesson = open_course().lesson("9");
-  const ScratchFolder folder;
-  write_file(folder / "nan.cu", R"(#include "task.hpp"
+  const LessonResult result = check_answer("9", R"(#include "task.hpp"
     __global__ void spoil(float* cell) { *cell = nanf(""); }
     #define phase_field_slope right_answer
     #include ")" + lesson.solution().string() +
-                                    R"("
+                                                    R"("
     #undef phase_field_slope
     void phase_field_slope(float* fields, int nx, int ny, int nz, float aa, float kappa) {
       right_answer(fields, nx, ny, nz, aa, kappa);
       if (nx > 10 && ny > 10 && nz > 10) spoil<<<1, 1>>>(fields + 5ull * nx * ny * nz + 5 + nx * (5 + ny * 5));
     })");
-  const LessonResult result = check(lesson, folder / "nan.cu", {.use_gpu = false, .seed = 1});
   EXPECT_THAT(result[Check::correct].findings.at(0).message, HasSubstr("at (5,5,5), is nan"));
   EXPECT_EQ(result[Check::correct].findings.at(0).where.line, 2);
 }

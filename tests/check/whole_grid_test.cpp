@@ -9,12 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-LessonResult check_answer(const std::string& lesson, const std::string& text) {
-  const ScratchFolder folder;
-  write_file(folder / "answer.cu", text);
-  return check(open_course().lesson(lesson), folder / "answer.cu", {.use_gpu = false, .seed = 1});
-}
-
 LessonResult check_edited(const std::string& lesson, const std::string& solution,
                           const Edits& edits) {
   return check_answer(lesson,
