@@ -1,11 +1,13 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "device/launch_rules.hpp"
 #include "device/near.hpp"
 #include "device/sampling.hpp"
+#include "device/timed_copy.hpp"
 
 namespace warplab {
 namespace {
@@ -24,6 +26,26 @@ Measurement measure_cycle(const std::vector<Sample>& cycle, double threshold,
       gigabyte, threshold);
   if (taken != nullptr) *taken = count;
   return measurement;
+}
+
+TEST(CopyLayout, HasNoRaggedEnd) {
+  EXPECT_EQ(CopyLayout(512 << 20, gigabyte).bytes, 256 << 20);
+  EXPECT_EQ(CopyLayout((512 << 20) + 4, gigabyte).bytes, (256 << 20) + 4096);
+  EXPECT_EQ(CopyLayout(0, gigabyte).bytes, 4096);
+}
+
+TEST(CopyLayout, GoesRoundEveryPairOfAsManyBuffersAsFit) {
+  for (const auto& [free_gib, buffers] : {std::pair{0U, 2U}, {4, 4}, {80, 6}}) {
+    const CopyLayout layout(512 << 20, std::uint64_t{free_gib} << 30);
+    ASSERT_EQ(layout.buffers, buffers);
+    std::set<std::pair<std::size_t, std::size_t>> pairs;
+    for (unsigned turn = 0; turn < buffers * (buffers - 1); ++turn) {
+      const auto [from, to] = layout.pair(turn);
+      EXPECT_NE(from, to);
+      EXPECT_LT(std::max(from, to), buffers);
+      EXPECT_TRUE(pairs.emplace(from, to).second);
+    }
+  }
 }
 
 TEST(Sampling, StopsEarlyWhenTheAnswerIsClear) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "device/garbage.hpp"
+#include "device/timed_copy.hpp"
 
 namespace warplab {
 namespace {
@@ -124,12 +125,10 @@ Measurement GpuRun::time(double threshold, GpuTurn& turn) {
   const std::vector<Variant> variants = make_variants();
   const std::uint64_t moved =
       workload_.moved_bytes.value_or(workload_.bytes_of(true) + workload_.bytes_of(false));
-  const GpuMemory copy_source(moved / 2);
-  const GpuMemory copy_target(moved / 2);
   const GpuTools& tools = device_.tools();
-  tools.poison(copy_source.extent(), workload_.seed);
+  const GpuTurn::Alone alone(turn);  // First, so that those who wait hold no buffers for copies.
+  TimedCopy copy(tools, moved, workload_.seed);
   GpuStopwatch plan_watch;
-  GpuStopwatch copy_watch;
   std::uint64_t calls = 0;
 
   const auto take_sample = [&] {
@@ -142,9 +141,7 @@ Measurement GpuRun::time(double threshold, GpuTurn& turn) {
     });
     workload_.poison_writable(device_);
     tools.cool_cache();
-    copy_watch.start();
-    GpuTools::copy(copy_target.address(), copy_source.extent());
-    copy_watch.stop();
+    copy.run();
     tools.cool_cache();
     plan_watch.start();
     replay(recording_.plan, device_);
@@ -152,9 +149,8 @@ Measurement GpuRun::time(double threshold, GpuTurn& turn) {
     device_.finish();
     check_untouched(variant);
     check_outputs(variant);
-    return Sample{plan_watch.seconds(), copy_watch.seconds()};
+    return Sample{plan_watch.seconds(), copy.seconds()};
   };
-  const GpuTurn::Alone alone(turn);
   for (int call = 0; call < warm_up_calls; ++call) take_sample();
   return measure(take_sample, moved, threshold, [&] { return tools.is_shared(); });
 }

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "device/gpu_tools.hpp"
+
+namespace warplab {
+
+/// How the copies that a plan is compared with are laid out.
+struct CopyLayout {
+  /// For a plan that reads and writes `moved` bytes in all.
+  CopyLayout(std::uint64_t moved, std::uint64_t free_bytes);
+
+  /// The buffers that a copy goes from and to. Every pair has its turn before any has a second.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> pair(std::size_t turn) const;
+
+  /// Of each buffer: half of `moved`, rounded up. The driver copies a ragged end in a second step,
+  /// which would slow the copy by 2 microseconds and so flatter the plan.
+  std::uint64_t bytes;
+
+  /// A copy's time differs by up to 3% with where its two buffers lie in the memory, which is a
+  /// process's luck. So there are six if they fit in a quarter of the free memory, and at least two.
+  std::size_t buffers;
+};
+
+/// The cudaMemcpy of which a share is a share.
+class TimedCopy {
+ public:
+  TimedCopy(const GpuTools& tools, std::uint64_t moved, std::uint64_t seed);
+
+  /// Starts the next copy, between two events.
+  void run();
+
+  /// What the last one took for `moved` bytes, once the GPU has been awaited.
+  [[nodiscard]] double seconds() const;
+
+ private:
+  std::uint64_t moved_;
+  CopyLayout layout_;
+  std::vector<GpuMemory> buffers_;
+  std::size_t turn_ = 0;
+  GpuStopwatch watch_;
+};
+
+}  // namespace warplab
