@@ -29,9 +29,10 @@ Measurement measure_cycle(const std::vector<Sample>& cycle, double threshold,
 }
 
 TEST(CopyLayout, HasNoRaggedEnd) {
-  EXPECT_EQ(CopyLayout(512 << 20, gigabyte).bytes, 256 << 20);
-  EXPECT_EQ(CopyLayout((512 << 20) + 4, gigabyte).bytes, (256 << 20) + 4096);
-  EXPECT_EQ(CopyLayout(0, gigabyte).bytes, 4096);
+  for (const int more : {0, 4, 1024, 8192})
+    EXPECT_EQ(CopyLayout((512 << 20) + more, gigabyte).bytes, 256 << 20);
+  EXPECT_EQ(CopyLayout(516 << 20, gigabyte).bytes, 258 << 20);
+  EXPECT_EQ(CopyLayout(0, gigabyte).bytes, 1);
 }
 
 TEST(CopyLayout, GoesRoundEveryPairOfAsManyBuffersAsFit) {

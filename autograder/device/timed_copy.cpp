@@ -1,17 +1,23 @@
 #include "device/timed_copy.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace warplab {
 namespace {
 
-constexpr std::uint64_t copy_grain = 4096;
 constexpr std::uint64_t most_copy_buffers = 6;
+
+/// Loses under a thousandth.
+std::uint64_t round_size(std::uint64_t bytes) {
+  const std::uint64_t grain = std::max<std::uint64_t>(std::bit_floor(bytes) / 1024, 1);
+  return std::max(grain, bytes / grain * grain);
+}
 
 }  // namespace
 
 CopyLayout::CopyLayout(std::uint64_t moved, std::uint64_t free_bytes)
-    : bytes(std::max<std::uint64_t>(1, (moved / 2 + copy_grain - 1) / copy_grain) * copy_grain),
+    : bytes(round_size(moved / 2)),
       buffers(std::clamp<std::uint64_t>(free_bytes / 4 / bytes, 2, most_copy_buffers)) {}
 
 std::pair<std::size_t, std::size_t> CopyLayout::pair(std::size_t turn) const {

@@ -16,8 +16,8 @@ struct CopyLayout {
   /// The buffers that a copy goes from and to. Every pair has its turn before any has a second.
   [[nodiscard]] std::pair<std::size_t, std::size_t> pair(std::size_t turn) const;
 
-  /// Of each buffer: half of `moved`, rounded up. The driver copies a ragged end in a second step,
-  /// which would slow the copy by 2 microseconds and so flatter the plan.
+  /// Of each buffer: half of `moved`, cut to a round number. A copy of 256 MiB and 2 bytes, or even
+  /// and 4 KiB, takes 2.5 microseconds longer than one of 256 MiB, which would flatter the plan.
   std::uint64_t bytes;
 
   /// A copy's time differs by up to 3% with where its two buffers lie in the memory, which is a
