@@ -41,7 +41,15 @@ void note_progress(const Lesson& lesson, const std::string& checked, const Lesso
 }  // namespace
 
 void calibrate_if_needed(const Lesson& lesson, const std::string& gpu) {
-  if (find_profile(lesson, gpu) || !std::filesystem::exists(lesson.solution())) return;
+  const std::optional<LessonProfile> profile = find_profile(lesson, gpu);
+  if ((profile && !profile->is_outdated()) || !std::filesystem::exists(lesson.solution())) return;
+  if (shipped_thresholds(lesson).contains(gpu)) {  // That file is the instructor's to change.
+    fmt::print(stderr,
+               "warplab: lesson {0}'s threshold for the {1} was set by an earlier way of timing, "
+               "and may be a few percent too strict. Run: ./warplab calibrate {0}\n",
+               lesson.number, gpu);
+    return;
+  }
   fmt::print(stderr, "Timing the solutions of lesson {} on the {}, once, to set its threshold.\n",
              lesson.number, gpu);
   try_to("calibrate", [&] {

@@ -7,6 +7,7 @@
 
 #include "cli/checking.hpp"
 #include "cli/choices.hpp"
+#include "course/profile.hpp"
 #include "device/gpu.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -69,7 +70,10 @@ void calibrate_for_class(Grading& grading, const std::vector<std::string>& gpus)
   if (gpus.empty()) return;
   setenv("CUDA_VISIBLE_DEVICES", gpus.front().c_str(), 1);
   for (const Lesson& lesson : grading.assignment.lessons) {
-    if (lacks_threshold(grading, lesson)) calibrate_if_needed(lesson, grading.state.gpu);
+    const bool by_profile = !grading.assignment.terms.at(lesson.name).threshold &&
+                            find_profile(lesson, grading.state.gpu);
+    if (by_profile || lacks_threshold(grading, lesson))
+      calibrate_if_needed(lesson, grading.state.gpu);
   }
   settle_gpu(grading.state, grading.assignment);
   // A default threshold would pass slow answers, and the marks would not show it.

@@ -26,7 +26,8 @@ void to_json(Json& json, const LessonProfile& figures) {
           {"others", figures.others},
           {"slow", figures.slow},
           {"left_to_budget", figures.left_to_budget},
-          {"ladder", figures.ladder}};
+          {"ladder", figures.ladder},
+          {"method", figures.method}};
   if (figures.scale != 0) json["scale"] = figures.scale;
   if (figures.tuned != 0) json["tuned"] = figures.tuned;
   if (!figures.tuned_without.empty()) json["tuned_without"] = figures.tuned_without;
@@ -42,7 +43,8 @@ void from_json(const Json& json, LessonProfile& figures) {
              json.value("ladder", Shares{}),
              json.value("tuned", 0.0),
              json.value("tuned_without", Shares{}),
-             json.value("scale", 0.0)};
+             json.value("scale", 0.0),
+             json.value("method", 1)};
 }
 
 WARPLAB_DEFINE_JSON(Profile, gpu, nvcc, lessons)

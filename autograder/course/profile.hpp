@@ -12,6 +12,10 @@ namespace warplab {
 
 inline constexpr int profile_format = 1;
 
+/// Goes up with each change to the timing that moves shares. Method 1 copied exactly half of a
+/// task's bytes, round or not, so its shares can be 4% higher.
+inline constexpr int timing_method = 2;
+
 /// Each answer's share of cudaMemcpy, by its file's name.
 using Shares = std::map<std::string, double>;
 
@@ -27,6 +31,9 @@ struct LessonProfile {
   double tuned = 0;        ///< The mark to beat, if the lesson has a tuned solution.
   Shares tuned_without{};  ///< The tuned solution with one step undone, by the step's name.
   double scale = 0;  ///< The part of the timed size that all this holds for. 0 if it is not known.
+  int method = timing_method;
+
+  [[nodiscard]] bool is_outdated() const { return method < timing_method; }
 };
 
 struct Profile {

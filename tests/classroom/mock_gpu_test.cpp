@@ -83,6 +83,25 @@ TEST_F(MockGpu, AWholeClassIsTimedAtTheSizeOfItsThreshold) {
   EXPECT_EQ(student(0).at("mark"), 10);
 }
 
+TEST_F(MockGpu, AThresholdFromAnEarlierMethodIsSetAgainUnlessItIsTheInstructors) {
+  use_mock_gpu("Mock A");
+  const std::string earlier = R"({"format": 1, "gpu": "Mock A", "nvcc": "13.0.88", "lessons": {
+      "02-uchar4-shared-copy": {"threshold": 1.2, "reference": 1.4, "reference_gb_per_s": 1000,
+                                "others": {}, "slow": {}, "left_to_budget": {}}}})";
+  std::filesystem::create_directories(course_ / ".warplab/profiles");
+  write_file(course_ / ".warplab/profiles/mock-a.json", earlier);
+  write_download(download_, {working_kinds[0]});
+  EXPECT_THAT(warplab(grading(out_, {"--device", "gpu"})), HasSubstr("once, to set its threshold"));
+  EXPECT_EQ(student(0).at("mark"), 10);
+  EXPECT_THAT(warplab({"check", "2", "--device", "gpu"}), testing::Not(HasSubstr("once, to set")));
+
+  std::filesystem::create_directories(course_ / "profiles");
+  write_file(course_ / "profiles/mock-a.json", earlier);
+  EXPECT_THAT(flat(warplab({"check", "2", "--device", "gpu"}, 1)),
+              testing::AllOf(HasSubstr("Run: ./warplab calibrate 2"), HasSubstr("1.20")));
+  EXPECT_EQ(read_file(course_ / "profiles/mock-a.json"), earlier);
+}
+
 TEST_F(MockGpu, AKernelThatHangsOnlyWhenTimedLosesOnlyItsBandwidthPoints) {
   use_mock_gpu("Mock A");
   write_file(
