@@ -27,8 +27,6 @@ std::uint64_t left_unknown(const sim::Op& op, std::uint64_t unknown, std::uint64
 }  // namespace
 
 void UnknownValues::on_launch(const sim::Grid& grid) {
-  for (const sim::Region* region : launch_regions_) memory_.erase(region);
-  launch_regions_.clear();
   registers_.clear();
   const auto [entry, fresh] = unset_by_kernel_.try_emplace(&grid.kernel);
   // A library's own kernels leave many registers unset on purpose, and following them is slow.
@@ -38,9 +36,7 @@ void UnknownValues::on_launch(const sim::Grid& grid) {
 
 void UnknownValues::on_block_start(sim::Block& block) {
   const auto restart = [&](const sim::Region& region) {
-    if (region.extent.bytes == 0) return;
-    if (!memory_.contains(&region)) launch_regions_.push_back(&region);
-    bytes_of(region).reset();
+    if (region.extent.bytes != 0) bytes_of(region).reset();
   };
   restart(block.shared);
   for (sim::Warp& warp : block.warps) {
@@ -74,8 +70,8 @@ Origin UnknownValues::origin_at(const sim::Op& op, Source source, Describe descr
 Origin UnknownValues::origin_of_read(const sim::Access& access, const sim::Region& region, int lane,
                                      std::uint64_t offset) {
   if (const Origin earlier = bytes_of(region).origin(offset)) return earlier;
+  log_.note_unwritten_read(*access.op);
   return origin_at(*access.op, Source::memory, [&] {
-    log_.note_unwritten_read(*access.op);
     return sim::finding_at(
         access.warp->block->grid->launch, *access.op, Kind::uninitialized,
         fmt::format("this reads a part of {} that nothing has written",

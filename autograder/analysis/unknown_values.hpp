@@ -60,7 +60,6 @@ class UnknownValues : public sim::Observer {
 
   FaultLog& log_;
   std::unordered_map<const sim::Region*, UnknownBytes> memory_;
-  std::vector<const sim::Region*> launch_regions_;          // Shared and local memory.
   std::vector<std::optional<UnknownRegisters>> registers_;  // By warp slot.
   std::vector<std::pair<const sim::Op*, Finding>> origins_{1};
   std::map<std::pair<const sim::Op*, Source>, Origin> origin_numbers_;

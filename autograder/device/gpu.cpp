@@ -1,6 +1,7 @@
 #include "device/gpu.hpp"
 
 #include <array>
+#include <chrono>
 #include <thread>
 
 #include "model/error.hpp"
@@ -129,7 +130,8 @@ std::uint64_t gpu_free_bytes() {
   return free;
 }
 
-void await_gpu(std::chrono::seconds patience) {
+void await_gpu() {
+  constexpr std::chrono::seconds patience(20);
   const auto deadline = std::chrono::steady_clock::now() + patience;
   CUresult state = CUDA_SUCCESS;
   while ((state = cuda_driver().cuStreamQuery(nullptr)) == CUDA_ERROR_NOT_READY) {

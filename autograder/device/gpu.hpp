@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -38,9 +37,9 @@ void close_gpu();
 
 std::uint64_t gpu_free_bytes();
 
-/// Waits for all work. Throws a Halt if a kernel faults or outlasts `patience`; the process can
+/// Waits for all work. Throws a Halt if a kernel faults or takes 20 seconds; the process can
 /// then use the GPU no more.
-void await_gpu(std::chrono::seconds patience = std::chrono::seconds(20));
+void await_gpu();
 
 /// Whether a kernel has outlasted that patience. Only the end of the process stops it, and until
 /// then the owners below give nothing back.

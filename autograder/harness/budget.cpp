@@ -254,8 +254,11 @@ class CostJudge {
 
 }  // namespace
 
+bool has_too_many_atomics(const Budget& budget, const Observation& seen) {
+  return budget.global_atomics_per_kib && atomics_per_kib(seen) > *budget.global_atomics_per_kib;
+}
+
 bool atomics_thin_out(const Budget& budget, const Observation& small, const Observation& timed) {
-  // The sample alone will not do: its input is all zeros, for which a kernel may skip its atomics.
   return budget.global_atomics_per_kib && timed.input_per_block > 2 * small.input_per_block &&
          atomics_per_kib(timed) <= *budget.global_atomics_per_kib;
 }

@@ -26,6 +26,8 @@ struct Observation {
   double loaded_share = 0;      ///< Global loads over the whole input. If sampled, an estimate.
 };
 
+bool has_too_many_atomics(const Budget& budget, const Observation& seen);
+
 /// Whether a plan's global atomics are within the budget at the timed size because its blocks cover
 /// more input there. A grid of a fixed size has little to do in each block at a small size, and
 /// must not fail for that.

@@ -33,6 +33,9 @@ class BlockLoads : public sim::Observer {
   [[nodiscard]] std::optional<Finding> unread_results(const std::vector<const Launch*>& launches,
                                                       const Workload& workload) const;
 
+  /// Whether the latest launch's blocks have made an atomic or used a flag.
+  [[nodiscard]] bool last_cooperates() const { return samples_.back().cooperates; }
+
  private:
   /// What the blocks of one launch did, in bytes.
   struct Sample {

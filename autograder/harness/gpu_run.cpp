@@ -121,12 +121,12 @@ void GpuRun::check_outputs(const Variant& variant) const {
   });
 }
 
-Measurement GpuRun::time(double threshold, GpuTurn& turn) {
+Measurement GpuRun::time(double threshold) {
   const std::vector<Variant> variants = make_variants();
   const std::uint64_t moved =
       workload_.moved_bytes.value_or(workload_.bytes_of(true) + workload_.bytes_of(false));
   const GpuTools& tools = device_.tools();
-  const GpuTurn::Alone alone(turn);  // First, so that those who wait hold no buffers for copies.
+  const GpuTurn::Alone alone(*turn_);  // First, so that those who wait hold no copy buffers.
   TimedCopy copy(tools, moved, workload_.seed);
   GpuStopwatch plan_watch;
   std::uint64_t calls = 0;

@@ -12,8 +12,8 @@ namespace warplab {
 /// Calls of the student's function on the GPU. The memory lasts as long as this does.
 class GpuRun {
  public:
-  /// With a `turn`, others may time while this works on the host.
-  GpuRun(BackEnd<GpuDevice>& back_end, const Workload& workload, GpuTurn* turn = nullptr);
+  /// With a `turn`, which time() needs, others may time while this works on the host.
+  GpuRun(BackEnd<GpuDevice>& back_end, const Workload& workload, GpuTurn* turn);
   GpuRun(const GpuRun&) = delete;
   ~GpuRun() { workload_.remove(device_, recorder_); }
 
@@ -31,7 +31,7 @@ class GpuRun {
 
   /// Times further calls beside cudaMemcpy. Each gets one of three sets of inputs and a poisoned
   /// output, and is checked on the GPU, outside the timed span. Throws a Halt if one is wrong.
-  Measurement time(double threshold, GpuTurn& turn);
+  Measurement time(double threshold);
 
  private:
   /// Inputs, and the outputs that go with them, kept on the GPU.

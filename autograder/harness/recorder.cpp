@@ -66,7 +66,8 @@ Recorder::Recorder(const Program& program, Device& device, Printed& printed, boo
              }) {}
 
 Recording Recorder::call(const std::vector<std::uint64_t>& arguments) {
-  recording_ = {};
+  // The answer to a question may be kept in a `static`.
+  recording_ = {.asked_about_device = recording_.asked_about_device};
   temporary_bytes_ -= std::exchange(freed_bytes_, 0);
   uploaded_bytes_ = 0;
   try {
@@ -190,13 +191,18 @@ void Recorder::add_step(Step step, const CallStack& stack) {
 }
 
 Address Recorder::allocate(std::uint64_t bytes, const CallStack& stack) {
-  if (bytes > max_temporary_bytes - temporary_bytes_ || known_.size() > max_plan_steps) {
+  if (known_.size() > max_plan_steps) {
+    throw Halt(
+        over_limit(fmt::format("over {} arrays are allocated at once", grouped(max_plan_steps)),
+                   "Allocate one array, and give each use a part of it.", stack));
+  }
+  if (bytes > max_temporary_bytes - temporary_bytes_) {
     throw Halt(over_limit(
         fmt::format("with these {} bytes, temporary allocations pass their limit of {} MiB",
                     grouped(bytes), max_temporary_bytes >> 20),
         "Allocate less, and free it before returning.", stack));
   }
-  const std::string name = "the array allocated on line " + line_placeholder(stack);
+  const std::string name = allocation_name(stack);
   const Extent extent{device_.allocate(bytes, name, 0), bytes};
   if (poison_) device_.poison(extent, extent.address);
   temporary_bytes_ += bytes;
@@ -230,10 +236,7 @@ Finding Recorder::ended() {
   if (exit.filled_folder || exit.signal == SIGXFSZ)
     return over_limit("the host code writes too much to files", "The task needs no files.", {});
   if (exit.signal != 0) return host_crash(exit.signal, false, {});
-  return {Kind::crash,
-          {},
-          "the host code ends the program, so the function never returns",
-          "Use `return` to leave the function."};
+  return host_exit({});
 }
 
 /// A finding with no place is about what the child is doing right now, so it is asked where it is.

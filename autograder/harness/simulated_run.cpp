@@ -6,7 +6,6 @@
 
 #include "device/garbage.hpp"
 #include "harness/memory_checks.hpp"
-#include "model/limits.hpp"
 
 namespace warplab {
 namespace {
@@ -18,9 +17,15 @@ constexpr std::uint64_t block_ops_per_byte = 40;
 constexpr std::uint64_t base_plan_ops = 100'000'000;
 constexpr std::uint64_t plan_ops_per_byte = 200;
 
-// At the timed size: enough for a loop to repeat, or for a block of a new kernel to end.
-constexpr std::uint64_t known_kernel_ops = 30'000;
-constexpr std::uint64_t new_kernel_ops = 500'000;
+// At the timed size: enough for a loop to repeat, or for a long block to end.
+constexpr std::uint64_t ops_to_repeat = 30'000;
+constexpr std::uint64_t ops_to_end = 500'000;
+
+// A grid like this may have been capped, which shows only once its first block has ended.
+constexpr std::uint64_t least_capped_blocks = 256;
+constexpr std::uint64_t input_of_long_block = 64 << 10;
+
+constexpr std::uint64_t largest_sampled_fill = 16 << 20;
 
 bool is_first_or_last_of_its_kernel(const Launch& launch, const std::vector<const Launch*>& all) {
   const auto same = [&](const Launch* other) { return other->kernel == launch.kernel; };
@@ -86,6 +91,23 @@ void SimulatedRun::run_all() {
   workload_.read_outputs(device_);
 }
 
+/// A large memset would make memory take room. That is zeros already, and a kernel's way through
+/// its work does not depend on what an output held.
+bool SimulatedRun::can_leave_out(const Fill& fill) const {
+  const auto is_target = [&](const auto& storage) {
+    return !storage->scratch && storage->extent().holds(fill.row.address, 0);
+  };
+  return fill.row.bytes * fill.rows > largest_sampled_fill &&
+         (fill.value == 0 || std::ranges::any_of(workload_.storages, is_target));
+}
+
+std::uint64_t SimulatedRun::sample_ops(const Launch& launch, bool is_new) const {
+  const std::uint64_t blocks = launch.grid.count();
+  const bool may_be_capped =
+      blocks >= least_capped_blocks && workload_.bytes_of(true) / blocks > input_of_long_block;
+  return is_new || may_be_capped ? ops_to_end : ops_to_repeat;
+}
+
 bool SimulatedRun::run_ends(const std::set<Symbol>& known, std::uint64_t inner_blocks) {
   for (const auto& storage : workload_.storages)
     device_.locate(storage->extent()).first.initialized = true;
@@ -98,20 +120,23 @@ bool SimulatedRun::run_ends(const std::set<Symbol>& known, std::uint64_t inner_b
   bool launched = false;
   for (const Step& step : plan()) {
     const auto* launch = std::get_if<Launch>(&step);
-    // All memory is zeros already, and a large memset would only make it take room.
     const auto* fill = std::get_if<Fill>(&step);
-    if ((fill != nullptr && fill->row.bytes * fill->rows > max_upload_bytes) ||
+    if ((fill != nullptr && can_leave_out(*fill)) ||
         (launch != nullptr && !is_first_or_last_of_its_kernel(*launch, launches))) {
       if (launched || fill == nullptr || fill->value != 0) environment.skipped_work = true;
       continue;
     }
     launched = launched || launch != nullptr;
     const bool is_new = launch != nullptr && !known.contains(launch->kernel);
-    environment.ops_per_block = is_new ? new_kernel_ops : known_kernel_ops;
+    if (launch != nullptr) environment.ops_per_block = sample_ops(*launch, is_new);
+    const bool memory_is_true = !environment.skipped_work;
     try {
       replay({step}, device_);
     } catch (const Halt& halt) {
-      if (halt.finding.kind == Kind::unsupported) throw;
+      // A trap is no fault if it may come from waiting for work that was left out.
+      const bool traps_by_itself =
+          halt.finding.kind == Kind::crash && memory_is_true && !block_loads_.last_cooperates();
+      if (halt.finding.kind == Kind::unsupported || traps_by_itself) throw;
       if (halt.finding.kind == Kind::barrier) gridlock_ = halt.finding;
       cut_short_ = environment.skipped_work = true;
       complete = complete && !is_new;

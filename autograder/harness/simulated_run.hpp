@@ -4,6 +4,7 @@
 
 #include "analysis/writers.hpp"
 #include "harness/coverage.hpp"
+#include "harness/lazy_input.hpp"
 #include "harness/session.hpp"
 #include "harness/workload.hpp"
 
@@ -32,8 +33,11 @@ class SimulatedRun {
 
   /// Runs the first and last block of the first and last launch of each kernel, on inputs of
   /// zeros, for a while. False if that did not finish a kernel that is not among `known`.
-  /// About `inner_blocks` more run between the two.
+  /// About `inner_blocks` more run between the two. May throw a Halt.
   bool run_ends(const std::set<Symbol>& known, std::uint64_t inner_blocks = 0);
+
+  /// Before run_ends(): gives it random inputs, which takes longer.
+  void draw_inputs_lazily() { device_.environment().observers.push_back(&lazy_input_); }
 
   [[nodiscard]] const Plan& plan() const { return recording_.plan; }
 
@@ -55,6 +59,8 @@ class SimulatedRun {
   [[nodiscard]] std::optional<Address> first_unwritten(Extent extent) const;
 
  private:
+  [[nodiscard]] bool can_leave_out(const Fill& fill) const;
+  [[nodiscard]] std::uint64_t sample_ops(const Launch& launch, bool is_new) const;
   [[nodiscard]] std::optional<Finding> change_in(const Storage& storage, Extent extent,
                                                  const Bytes* before) const;
 
@@ -68,6 +74,7 @@ class SimulatedRun {
   std::optional<Finding> gridlock_;
   Writers writers_;
   BlockLoads block_loads_;
+  LazyInput lazy_input_{workload_};
 };
 
 std::vector<const Launch*> launches_of(const Plan& plan);

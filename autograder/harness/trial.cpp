@@ -108,6 +108,7 @@ void Trial::simulate() {
     has_outputs_ = true;
     return;
   }
+  if (!is_doubled() && atomics_are_in_doubt()) simulated_->draw_inputs_lazily();
   const bool complete = simulated_->run_ends(session_.simulated_kernels,
                                              is_doubled() ? inner_blocks_when_doubled : 0);
   if (is_doubled()) return;
@@ -161,9 +162,7 @@ std::vector<std::string> Trial::conclude() {
         simulated_->observation(has_outputs_ && exactly_right_);
     seen.has_new_kernel =
         !std::ranges::includes(session_.simulated_kernels, kernels_of(simulated_->plan()));
-    // With nothing to do, a launch that is refused loses nothing.
-    const bool no_work = elements_to_write_ == 0 || workload.bytes_of(true) == 0;
-    for (Finding& fault : seen.faults) fault.advice = fault.kind == Kind::launch && no_work;
+    for (Finding& fault : seen.faults) fault.advice = fault.kind == Kind::launch && has_no_work();
     if (const auto trespass = has_outputs_ ? simulated_->trespass() : std::nullopt)
       add(Check::correct, *trespass);
   }
@@ -174,10 +173,15 @@ std::vector<std::string> Trial::conclude() {
     add_faults(session_.observations[key_].faults);
   }
   if (case_.purpose == Purpose::efficient) judge_efficiency(session_.observations[key_]);
-  if (gpu_ && elements_to_write_.value_or(0) != 0) add_faults(gpu_->recording().faults);
+  if (gpu_ && elements_to_write_ && !has_no_work()) add_faults(gpu_->recording().faults);
   if (case_.purpose == Purpose::bandwidth && has_outputs_ && verdict.sound())
     guarded([&] { time(); });
   return failures_;
+}
+
+/// A launch that is refused then loses nothing.
+bool Trial::has_no_work() const {
+  return elements_to_write_ == 0 || workload.bytes_of(true) == 0;
 }
 
 const Observation* Trial::observed(const Case& which) const {
@@ -187,6 +191,14 @@ const Observation* Trial::observed(const Case& which) const {
 
 const Observation* Trial::at_budget_size() const {
   return observed({Purpose::safe, session_.lesson.budget_sizes.front()});
+}
+
+/// The sample will then decide, and for zeros a kernel may skip its atomics.
+bool Trial::atomics_are_in_doubt() const {
+  return std::ranges::any_of(session_.lesson.budget_sizes, [&](const Size& size) {
+    const Observation* small = observed({Purpose::safe, size});
+    return small != nullptr && has_too_many_atomics(session_.budget, *small);
+  });
 }
 
 bool Trial::coverage_is_in_doubt() const {
@@ -224,7 +236,7 @@ void Trial::judge_efficiency(const Observation& seen) {
 }
 
 void Trial::time() {
-  const Measurement measured = gpu_->time(session_.threshold(), session_.gpu_turn());
+  const Measurement measured = gpu_->time(session_.threshold());
   const Bandwidth& bandwidth = measured.bandwidth;
   if (!session_.bandwidth || bandwidth.share < session_.bandwidth->share) {
     session_.bandwidth = bandwidth;

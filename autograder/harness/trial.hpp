@@ -49,6 +49,8 @@ class Trial {
   void add(Check check, Finding finding);
   [[nodiscard]] bool is_doubled() const { return !case_.double_of.empty(); }
   [[nodiscard]] Case undoubled() const { return {Purpose::safe, case_.double_of, true}; }
+  [[nodiscard]] bool has_no_work() const;
+  [[nodiscard]] bool atomics_are_in_doubt() const;
   [[nodiscard]] bool coverage_is_in_doubt() const;
   void compare_with_undoubled_size();
   [[nodiscard]] const Observation* observed(const Case& which) const;

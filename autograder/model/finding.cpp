@@ -67,4 +67,11 @@ bool any_failure(const std::vector<Finding>& findings) {
   return std::ranges::any_of(findings, [](const Finding& finding) { return !finding.advice; });
 }
 
+Finding host_exit(CallStack stack) {
+  return {.kind = Kind::crash,
+          .message = "the host code ends the program, so the function never returns",
+          .suggestion = "Use `return` to leave the function.",
+          .stack = std::move(stack)};
+}
+
 }  // namespace warplab

@@ -53,6 +53,11 @@ using CallStack = std::vector<Address>;
 /// Stands in a message for the line of a call, until it is looked up: "@4198400,4198912@".
 std::string line_placeholder(const CallStack& stack);
 
+/// What messages call the memory that this call has allocated.
+inline std::string allocation_name(const CallStack& stack) {
+  return "the array allocated on line " + line_placeholder(stack);
+}
+
 /// One thing that is wrong, or could be better, and where.
 struct Finding {
   Kind kind = Kind::unsupported;
@@ -81,5 +86,8 @@ class Halt : public std::exception {
 
   Finding finding;
 };
+
+/// For an answer that calls `exit` or the like.
+Finding host_exit(CallStack stack);
 
 }  // namespace warplab

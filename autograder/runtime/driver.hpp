@@ -40,6 +40,9 @@ class Driver {
   virtual void pin(Extent host) = 0;
   virtual void release(Address address) = 0;
 
+  /// The program is about to reset the device.
+  virtual void expect_reset() {}
+
   /// The allocation that holds an address or ends at it.
   virtual std::optional<Allocation> find(Address address) = 0;
 

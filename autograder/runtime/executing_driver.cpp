@@ -57,7 +57,7 @@ class ExecutingDriver : public Driver {
               .stack = call_stack()});
       return 0;
     }
-    const std::string name = "the array allocated on line " + line_placeholder(call_stack());
+    const std::string name = allocation_name(call_stack());
     if (kind == MemoryKind::device) return device_.allocate(bytes, name, 0);
     const Address address = device_.memory().allocate_on_host(bytes, name).extent.address;
     if (kind == MemoryKind::managed) managed_.insert(address);

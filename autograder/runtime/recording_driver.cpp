@@ -60,6 +60,11 @@ class RecordingDriver : public Driver {
     tell({{"say", "release"}, {"address", address}, {"stack", call_stack()}});
   }
 
+  void expect_reset() override {
+    forbid("this resets the device, which frees the function's arguments and loses its result",
+           "Leave that to the program that calls the function.");
+  }
+
   std::optional<Allocation> find(Address address) override {
     const Json found = ask({{"say", "find"}, {"address", address}});
     if (found.is_null()) return std::nullopt;
@@ -107,12 +112,7 @@ class RecordingDriver : public Driver {
     tell({{"say", "halt"}, {"finding", finding}});
   }
 
-  void at_exit() override {
-    halt({.kind = Kind::crash,
-          .message = "the host code ends the program, so the function never returns",
-          .suggestion = "Use `return` to leave the function.",
-          .stack = call_stack()});
-  }
+  void at_exit() override { halt(host_exit(call_stack())); }
 };
 
 }  // namespace

@@ -40,6 +40,15 @@ class GridRunner {
     }
   }
 
+  GridRunner(const GridRunner&) = delete;
+
+  ~GridRunner() {
+    for (const Block& block : blocks_) {
+      environment_.notify(&Observer::on_release, block.shared);
+      for (const Warp& warp : block.warps) environment_.notify(&Observer::on_release, warp.local);
+    }
+  }
+
   void run() {
     environment_.notify(&Observer::on_launch, grid_);
     if (environment_.ends_only && total() > 2) {

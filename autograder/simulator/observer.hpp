@@ -78,7 +78,8 @@ class Observer {
   /// Before each op of a warp that is `traced`; `lanes` is its path, whatever the guard says.
   virtual void on_step(Warp& /*warp*/, const Op& /*op*/, Mask /*lanes*/) {}
 
-  /// A region of global memory is about to be freed.
+  /// A region is about to be freed, and another may take its place. Shared and local memory go when
+  /// their launch ends, in whatever way.
   virtual void on_release(const Region& /*region*/) {}
 };
 

@@ -114,6 +114,16 @@ const std::vector<BadAnswer> bad_answers{
      Check::correct,
      Kind::forbidden_call,
      "frees `in`"},
+    {"ResetsTheDevice",
+     {{"// after", "cudaDeviceReset(); /*here*/"}},
+     Check::correct,
+     Kind::forbidden_call,
+     "resets the device"},
+    {"AssertsOnlyAtTheTimedSize",
+     {{"// globals", "#include <cassert>"}, {"// kernel", "assert(blockIdx.x < 1024); /*here*/"}},
+     Check::correct,
+     Kind::crash,
+     "rows = 65,536"},
     {"KernelFloodsPrintf",
      {{"// kernel", R"(printf("thread %d\n", threadIdx.x); /*here*/)"}},
      Check::correct,
@@ -284,6 +294,13 @@ TEST(GoodAnswers, GetOnlyAdviceForAnEmptyGridAtSizeZero) {
   expect_full_marks(result);
   ASSERT_EQ(result[Check::safe].findings.size(), 1);
   EXPECT_TRUE(result[Check::safe].findings[0].advice);
+}
+
+TEST(Findings, BlameAMissingBarrierAloneAtEverySize) {
+  const LessonResult result = check_source(edited({{"__syncthreads();", ""}}));
+  ASSERT_EQ(result[Check::safe].status, Status::fail);
+  for (const Finding& finding : result[Check::safe].findings)
+    EXPECT_EQ(name(finding.kind), "race") << finding.message;
 }
 
 TEST(GoodAnswers, MayAddGarbageThatCancelsOut) {

@@ -62,6 +62,54 @@ TEST(CappedGrids, AreNotConfusedWithAFixedGridWhoseEndsDoLittle) {
                                    {"<<<rows,", "<<<64,"}})));
 }
 
+TEST(CappedGrids, AreWrongThoughTheirBlocksAreLong) {
+  const auto with_cap = [](const std::string& cap) {
+    return check_edited(
+        "11", "11-histogram.cu",
+        {{"chunk = blockIdx.x; chunk < chunks; chunk += gridDim.x",
+          "chunk = blockIdx.x * 16; chunk < min(chunks, (blockIdx.x + 1) * 16ul); ++chunk"},
+         {"n / chunk_bytes + 1, resident_blocks()", "n / chunk_bytes / 16 + 1, " + cap}});
+  };
+  expect_failure(with_cap("512ul"), Check::correct, Kind::wrong_output, "has stopped growing");
+  EXPECT_EQ(with_cap("4096ul")[Check::correct].status, Status::pass);
+}
+
+TEST(SmallGrids, GetNoAdviceIfTheyFollowFromAQueryThatIsMadeOnce) {
+  const LessonResult result =
+      check_edited("11", "11-histogram.cu",
+                   {{"const unsigned blocks = std::min(n / chunk_bytes + 1, resident_blocks());",
+                     "static const unsigned blocks = resident_blocks();"}});
+  expect_pass(result);
+  EXPECT_THAT(result[Check::efficient].findings, testing::IsEmpty()) << excerpt(result);
+}
+
+TEST(FixedGrids, AreHeldToTheirAtomicsOnRandomInput) {
+  // On equal bytes, a thread makes one atomic in all.
+  expect_failure(check_answer("11", R"(#include "task.hpp"
+    __global__ void count_runs(const uint8_t* in, uint32_t* bins, size_t n) {
+      unsigned last = 0, run = 0;
+      for (size_t i = blockIdx.x * 256 + threadIdx.x; i < n; i += 256 * 256, ++run) {
+        if (in[i] == last) continue;
+        atomicAdd(&bins[last], run);
+        last = in[i], run = 0;
+      }
+      if (run != 0) atomicAdd(&bins[last], run);
+    }
+    void histogram(const uint8_t* in, uint32_t* bins, size_t n) {
+      cudaMemsetAsync(bins, 0, 1024);
+      count_runs<<<256, 256>>>(in, bins, n);
+    })"),
+                 Check::efficient, Kind::technique, "atomics");
+}
+
+TEST(SampledBlocks, SeeWhatALargeMemsetHasWritten) {
+  expect_pass(check_source(edited(
+      {{"size_t rows) {\n  __shared__", "size_t rows, const int* ones) {\n  __shared__"},
+       {"size_t{blockIdx.x} * 1024", "(size_t{blockIdx.x} + 1 + ones[blockIdx.x]) * 1024"},
+       {"// before", "int* ones; cudaMalloc(&ones, 4 * rows); cudaMemset(ones, 0xff, 4 * rows);"},
+       {"(in, out, rows);", "(in, out, rows, ones); cudaFree(ones);"}})));
+}
+
 std::string sum_in_two_launches(const std::string& repeat, int spare_blocks) {
   return fmt::format("#define REPEAT {}\nconstexpr int spare_blocks = {};", repeat, spare_blocks) +
          R"(
@@ -116,6 +164,14 @@ TEST(WaitingBlocks, MayNotNeedAWholeLargeGridAtOnce) {
 TEST(WaitingBlocks, MayWaitForOthersThatEnd) {
   expect_pass(check_source(edited(meeting("blockIdx.x == 0", "gridDim.x"))));
   expect_pass(check_source(edited(meeting("true", "min(gridDim.x, 300u)"))));
+}
+
+TEST(WaitingBlocks, MayTrapOnWhatOnlyLeftOutBlocksCause) {
+  expect_pass(check_source(edited(
+      {{"// globals", "__device__ unsigned arrived;"},
+       {"// before", "unsigned zero = 0; cudaMemcpyToSymbol(arrived, &zero, sizeof zero);"},
+       {"// kernel",
+        R"(if (threadIdx.x == 0 && atomicAdd(&arrived, 1) + 30000 < blockIdx.x) __trap();)"}})));
 }
 
 TEST(WaitingBlocks, MayWaitForWhatAnUnsampledBlockHasWritten) {

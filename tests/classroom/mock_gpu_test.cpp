@@ -111,6 +111,17 @@ TEST_F(MockGpu, AKernelThatHangsOnlyWhenTimedLosesOnlyItsBandwidthPoints) {
               testing::AllOf(HasSubstr("bandwidth FAIL timeout"), HasSubstr("7 of 10 points")));
 }
 
+TEST_F(MockGpu, AnEmptyGridForAnEmptyInputIsOnlyAdviceThereToo) {
+  use_mock_gpu("Mock A");
+  write_file(folder_ / "sum.cu", edited({{"if (n == 0) return;", ""}},
+                                        read_file(course_ / "solutions/10-reduction.cu")));
+  const Outcome outcome = run_here({library_folder() / "10-reduction-suite", "--file=sum.cu",
+                                    "--gtest_filter=*/0", "--result=result.json"});
+  EXPECT_THAT(outcome.output, testing::ContainsRegex("OK . CorrectOnGpu/"));
+  EXPECT_EQ(Json::parse(read_file(folder_ / "result.json")).at("checks").at("safe").at("status"),
+            "pass");
+}
+
 TEST_F(MockGpu, ACardThatRunsOutOfMemoryCostsNoPoints) {
   use_mock_gpu("Mock A");
   environment_["MOCK_LARGEST_MIB"] = "8";

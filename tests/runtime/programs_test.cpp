@@ -59,6 +59,10 @@ TEST(Calls, CaptureGraphsAndRunThemLater) {
   expect_clean(run_calls("graphs"));
 }
 
+TEST(Calls, AllocateAfterALaunch) {
+  expect_clean(run_calls("after_a_launch"));
+}
+
 TEST(Calls, GiveBackWhatWasSet) {
   expect_clean(run_calls("settings"));
 }
