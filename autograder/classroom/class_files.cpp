@@ -114,12 +114,14 @@ void write_gradebook(const GradeFolder& folder, const Reporting& reporting,
     summary.concerns.push_back("Gradebook: " + warning);
 }
 
-/// A student who has left the download must not be sent an old page.
+/// A student who has left the download must not be sent an old page. Any other page is the
+/// instructor's.
 void remove_old_pages(const GradeFolder& folder, const Intake& intake) {
   std::set<std::string> current;
   for (const Submission& student : intake.students) current.insert(student.file_name);
   for (const std::filesystem::path& page : std::filesystem::directory_iterator(folder.feedback())) {
-    if (page.extension() == ".html" && !current.contains(page.stem()))
+    const bool was_student = std::filesystem::exists(folder.state() / "answers" / page.stem());
+    if (page.extension() == ".html" && was_student && !current.contains(page.stem()))
       std::filesystem::remove(page);
   }
 }

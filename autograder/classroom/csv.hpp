@@ -30,7 +30,4 @@ std::string csv_cell(std::string_view text, char separator = ',', bool always_qu
 /// One row of such cells, with its CRLF.
 std::string csv_row(const std::vector<std::string>& cells, char separator = ',');
 
-/// Start a new file with this, and Excel reads its accents rightly.
-inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
-
 }  // namespace warplab

@@ -45,7 +45,7 @@ std::string checks_html(const LessonResult& result, const Points& worth) {
                        points_text(worth.at(static_cast<std::size_t>(check))),
                        prose_html(result[check].summary)});
   }
-  return table_html({"Check", "Verdict", "Worth", ""}, rows, "checks");
+  return table_html({"Check", "Verdict", "Worth", ""}, rows, "");
 }
 
 /// Some platforms show a page without running its script.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <regex>
 
 #include "classroom/gradebooks/sheet.hpp"
 #include "classroom/names.hpp"
@@ -69,14 +70,21 @@ Table gradebook_table(std::string_view text) {
   return *table;
 }
 
-/// Marks are written as the file's other numbers are.
-bool has_decimal_commas(const Table& table) {
-  return std::any_of(table.rows.begin(), table.rows.end(), [](const CsvRow& row) {
-    return std::any_of(row.cells.begin(), row.cells.end(), [](const CsvCell& cell) {
-      const std::size_t last = cell.text.find_last_of(".,");
-      return last != std::string::npos && cell.text[last] == ',' && cell_number(cell.text);
-    });
-  });
+/// Marks are written as the file's other numbers are: those of the marks' own columns, if any has
+/// decimals. Elsewhere a comma may part a list, and before three digits it may mark thousands.
+bool has_decimal_commas(const Table& table, const Sheet& sheet) {
+  static const std::regex decimals(R"(-?\d[\d.,]{0,20}[.,](\d{1,2}|\d{4,20}))");
+  bool elsewhere = false;
+  for (const CsvRow& row : table.rows) {
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      const std::string text = cell_text(row, column);
+      if (!std::regex_match(text, decimals)) continue;
+      const bool comma = text[text.find_last_of(".,")] == ',';
+      if (column == sheet.mark_column || column == sheet.maximum_column) return comma;
+      elsewhere = elsewhere || (comma && table.separator != ',');
+    }
+  }
+  return elsewhere;
 }
 
 /// Copies a text, replacing some of its cells. Rows must come in order.
@@ -150,7 +158,7 @@ FilledGradebook fill_gradebook(std::string_view text, const GradebookMarks& mark
                          .column = gradebooks::cell_text(table.header, sheet.mark_column),
                          .warnings = sheet.warnings};
   const std::vector<const GradebookMark*> matched = match_marks(sheet, marks, filled.warnings);
-  const bool decimal_comma = gradebooks::has_decimal_commas(table);
+  const bool decimal_comma = gradebooks::has_decimal_commas(table, sheet);
   gradebooks::CellWriter writer(text, table.separator);
   for (std::size_t index = 0; index < matched.size(); ++index) {
     const gradebooks::Entry& entry = sheet.entries[index];

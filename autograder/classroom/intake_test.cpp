@@ -540,6 +540,9 @@ TEST(Gradebook, GivesTheSameMarksHoweverItWasSaved) {
            "Spring, 2026\n\n student \tid\tLAB 1 (71)\npoints possible\t\t10\nA\t 11 \t{|9.5}\n"
            "J\t12{|\t10}\n",
            "Student,ID,Lab 1 (71)\rPoints Possible,,\"10,0\"\rA,11,{|\"9,5\"}\rJ,12,10\r",
+           "Student,ID,Section,Lab 1 (71)\nPoints Possible,,,10\nA,11,\"101, 102\",{|9.5}\n"
+           "J,12,\"3,4\",10",
+           "Student;ID;Section;Lab 1 (71)\nPoints Possible;;;10.00\nA;11;3,4;{|9.5}\nJ;12;;10",
            "Student,ID,Lab 1 (71)\nPoints Possible,,\"1,000.00\"\nA,11,{|950}\nJ,12,{|1000}",
        })
     EXPECT_EQ(expect_filled(pattern, class_marks(Platform::canvas)).filled, 2U);

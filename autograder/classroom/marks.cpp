@@ -23,11 +23,12 @@ Json mark_json(double points) {
 
 void apply_lateness(StudentMarks& marks, const Assignment& assignment, const Submission& student) {
   const Adjustment& adjustment = marks.adjustment;
+  const std::chrono::seconds extension = adjustment.extension.value_or(std::chrono::seconds(0));
   if (adjustment.days_late) {
-    marks.days_late = *adjustment.days_late;
+    const auto excused = static_cast<int>(std::chrono::floor<std::chrono::days>(extension).count());
+    marks.days_late = std::max(*adjustment.days_late - excused, 0);
   } else if (student.submitted) {
-    marks.days_late = days_late(assignment, *student.submitted,
-                                adjustment.extension.value_or(std::chrono::seconds(0)));
+    marks.days_late = days_late(assignment, *student.submitted, extension);
   } else if (student.late && !adjustment.extension && !adjustment.total) {
     marks.attention.emplace_back(
         "The platform marks this as late, but gives no time, so nothing was taken off.");
@@ -112,8 +113,11 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
     marks.score.points += own.points;
     marks.score.max_points += own.max_points;
     marks.score.unmeasured_points += own.unmeasured_points;
-    // No way of counting makes a mark of the grader's own failure.
-    const auto points = counted_points(own, lesson.unchecked ? Unmeasured::withhold : unmeasured);
+    // No way of counting makes a mark of the grader's own failure, or gives points to an answer
+    // that may be wrong.
+    const bool in_doubt = unmeasured != Unmeasured::zero && !is_settled(lesson.result, false);
+    const auto points =
+        counted_points(own, lesson.unchecked || in_doubt ? Unmeasured::withhold : unmeasured);
     earned = earned && points ? std::optional(*earned + *points) : std::nullopt;
   }
   apply_lateness(marks, assignment, student);

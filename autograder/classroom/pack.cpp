@@ -5,6 +5,7 @@
 #include "classroom/archive.hpp"
 #include "classroom/digest.hpp"
 #include "classroom/downloads/recognition.hpp"
+#include "classroom/lone_copy.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
@@ -57,6 +58,8 @@ Pack pack_answers(const std::vector<Lesson>& lessons, const std::filesystem::pat
     const std::string content = read_file(lesson.exercise());
     writer.add(name, content);
     pack.files.push_back({name, sha256(content), downloads::is_stub(content, lesson)});
+    if (const auto trouble = trouble_as_lone_copy(lesson, lesson.exercise()))
+      pack.troubles.push_back(*trouble);
     digests[name] = pack.files.back().sha256;
   }
   if (pack.files.empty()) throw Error("exercises/ holds no file of these lessons");

@@ -22,7 +22,8 @@ struct PackedFile {
 
 struct Pack {
   std::vector<PackedFile> files;
-  std::vector<std::string> missing;  ///< Exercises that are not there.
+  std::vector<std::string> missing;   ///< Exercises that are not there.
+  std::vector<std::string> troubles;  ///< Why an answer would get no points, however right it is.
 };
 
 /// Zips the lessons' exercises. Throws an Error, and writes nothing, if there are none, or if `zip`

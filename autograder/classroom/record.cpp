@@ -15,7 +15,8 @@
 namespace warplab {
 namespace {
 
-/// `known` folders may have spaces in them. Any other path is taken to end at a space.
+/// `known` folders may have spaces in them. Any other path is taken to end at a space, and is
+/// told from a division by its first folder, which must exist.
 std::string without_folders(std::string text, const std::vector<std::string>& known) {
   for (const std::string& folder : known) {
     for (std::size_t at = 0; (at = text.find(folder, at)) != std::string::npos;)
@@ -27,7 +28,10 @@ std::string without_folders(std::string text, const std::vector<std::string>& kn
                         std::isalpha(static_cast<unsigned char>(text[at + 1])) != 0;
     if (!starts) continue;
     const std::size_t last = text.rfind('/', text.find_first_of(around_a_path, at));
-    if (last != at) text.erase(at, last + 1 - at);
+    std::error_code missing;
+    if (last != at &&
+        std::filesystem::is_directory(text.substr(at, text.find('/', at + 1) - at), missing))
+      text.erase(at, last + 1 - at);
   }
   return text;
 }
@@ -69,7 +73,8 @@ Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
   static const std::set<std::string> defining{".toml", ".cpp", ".hpp", ".h", ".cuh"};
   Rules rules{{"require", sorted_list(options.required)},
               {"forbid", sorted_list(options.forbidden)},
-              {"architecture", std::to_string(options.architecture)}};
+              {"architecture", std::to_string(options.architecture)},
+              {"manifest", sha256(lesson.judged_by)}};
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(lesson.folder())) {
     if (defining.contains(file.extension()) && std::filesystem::is_regular_file(file))
       rules[file.filename()] = sha256(read_file(file));
@@ -78,14 +83,22 @@ Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
 }
 
 bool same_rules(const Rules& one, const Rules& other) {
+  const auto agree = [&](const std::string& key) {
+    return one.contains(key) && other.contains(key) && one.at(key) == other.at(key);
+  };
+  const bool same_manifest = agree("manifest") || agree("lesson.toml");
   return std::ranges::all_of(one, [&](const auto& rule) {
-    return !other.contains(rule.first) || other.at(rule.first) == rule.second;
+    const std::string& key = rule.first;
+    return !other.contains(key) || agree(key) ||
+           (same_manifest && (key == "manifest" || key == "lesson.toml"));
   });
 }
 
 std::optional<Record> read_record(const std::filesystem::path& file) {
   try {
     return read_stored<Record>(file, record_format);
+  } catch (const OtherFormat&) {
+    throw;
   } catch (const Error&) {
     return std::nullopt;
   }

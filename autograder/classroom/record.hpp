@@ -30,7 +30,8 @@ using Rules = std::map<std::string, std::string>;
 
 Rules rules_of(const Lesson& lesson, const CheckOptions& options);
 
-/// A bundle lacks some of a lesson's files, so only what both have is compared.
+/// A stored record may lack a rule, so only what both have is compared. A manifest's hints,
+/// comments and the like may differ.
 bool same_rules(const Rules& one, const Rules& other);
 
 /// What is stored about one file for one lesson. Students with the same file share it.
@@ -42,7 +43,8 @@ struct Record {
   std::string failure;  ///< Why the last try gave no result. An earlier try's result is kept.
 };
 
-/// Nothing if the file is missing or damaged, since it can be made again.
+/// Nothing if the file is missing or damaged, since it can be made again. One of a newer format is
+/// an Error.
 std::optional<Record> read_record(const std::filesystem::path& file);
 void write_record(const std::filesystem::path& file, const Record& record);
 

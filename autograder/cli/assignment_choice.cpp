@@ -6,10 +6,22 @@
 
 #include "course/private_lessons.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
 #include "process/toolchain.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab::cli {
+namespace {
+
+/// Another private folder may have had a lesson of the same name.
+bool is_built(const Lesson& lesson) {
+  const std::string suite = library_folder() / (lesson.name + "-suite");
+  if (!std::filesystem::exists(suite)) return false;
+  return !std::filesystem::exists(suite + ".cpp") ||
+         fingerprint(suite + ".cpp") == fingerprint(lesson.folder() / "suite.cpp");
+}
+
+}  // namespace
 
 Coursework chosen_coursework(const AssignmentArguments& arguments) {
   Course course = open_course();
@@ -26,7 +38,7 @@ Coursework chosen_coursework(const AssignmentArguments& arguments) {
 
 void require_suites(const std::vector<Lesson>& lessons) {
   for (const Lesson& lesson : lessons) {
-    if (!std::filesystem::exists(library_folder() / (lesson.name + "-suite"))) {
+    if (!is_built(lesson)) {
       throw Error(
           "{} has not been built yet. Run the same command again with ./warplab in a clone, which "
           "builds it. A bundle has the lessons that its clone had",

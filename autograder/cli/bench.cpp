@@ -9,6 +9,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/slurm_job.hpp"
 #include "device/gpu.hpp"
+#include "model/error.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
 #include "process/toolchain.hpp"
@@ -94,6 +95,8 @@ std::string bench_chart(const std::vector<BenchRow>& rows, const std::string& gp
 
 int run_bench(const BenchArguments& arguments) {
   const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
+  if (std::filesystem::exists(arguments.chart) && !arguments.chart.ends_with(".svg"))
+    throw Error("{} exists, and is no chart. Name a file that ends in .svg", arguments.chart);
   if (goes_to_slurm(arguments.slurm)) return run_as_slurm_job(arguments.slurm, "gpu");
   const std::string gpu = chosen_gpu("gpu").value_or("");
   if (!arguments.json) print_bench_heading(gpu, arguments.scales);

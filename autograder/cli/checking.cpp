@@ -2,15 +2,16 @@
 
 #include <algorithm>
 
+#include "classroom/lone_copy.hpp"
 #include "cli/assignment_choice.hpp"
 #include "cli/choices.hpp"
 #include "cli/commands.hpp"
 #include "cli/progress_line.hpp"
+#include "cli/thresholds.hpp"
+#include "cli/warning.hpp"
 #include "course/editor_support.hpp"
 #include "course/progress.hpp"
-#include "device/gpu.hpp"
 #include "grading/assigned.hpp"
-#include "grading/calibration.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "report/check_text.hpp"
@@ -18,45 +19,19 @@
 namespace warplab::cli {
 namespace {
 
-/// The verdict does not depend on these, so their failure is only a warning.
-template <typename Work>
-void try_to(std::string_view aim, Work work) {
-  try {
-    work();
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "warplab: could not {}: {}\n", aim, printable(error.what()));
-  }
-}
-
 void note_progress(const Lesson& lesson, const std::string& checked, const LessonResult& result) {
   update_progress(course_root(), [&](Progress& progress) {
     LessonProgress& own = progress.lessons[lesson.name];
     // A run with no GPU says nothing new about a file that has been timed.
-    if (own.fingerprint == checked && own.timed && passes(result) && !result.bandwidth) return;
-    own = {checked, passes(result), result.bandwidth.has_value(), result.score.points,
-           own.hints_seen};
+    if (own.fingerprint != checked || !own.timed || !passes(result) || result.bandwidth) {
+      own = {checked, passes(result), result.bandwidth.has_value(), result.score.points,
+             own.hints_seen};
+    }
+    own.terms = terms_fingerprint(progress.root, lesson);
   });
 }
 
 }  // namespace
-
-void calibrate_if_needed(const Lesson& lesson, const std::string& gpu) {
-  const std::optional<LessonProfile> profile = find_profile(lesson, gpu);
-  if ((profile && !profile->is_outdated()) || !std::filesystem::exists(lesson.solution())) return;
-  if (shipped_thresholds(lesson).contains(gpu)) {  // That file is the instructor's to change.
-    fmt::print(stderr,
-               "warplab: lesson {0}'s threshold for the {1} was set by an earlier way of timing, "
-               "and may be a few percent too strict. Run: ./warplab calibrate {0}\n",
-               lesson.number, gpu);
-    return;
-  }
-  fmt::print(stderr, "Timing the solutions of lesson {} on the {}, once, to set its threshold.\n",
-             lesson.number, gpu);
-  try_to("calibrate", [&] {
-    store_calibration(profile_file(lesson.root, gpu, true), gpu, lesson,
-                      calibrate(lesson, false, gpu_properties().architecture()));
-  });
-}
 
 LessonResult check_against(const Assignment& assignment, const Lesson& lesson,
                            const std::filesystem::path& file, const CheckOptions& base,
@@ -84,6 +59,12 @@ LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& f
   const Course course = open_course();
   if (!checked.empty()) help_editors(course);
   LessonResult result = check_against(own_assignment(course), lesson, file, options, gpu);
+  if (!checked.empty() && std::filesystem::exists(file)) {
+    if (const auto trouble = trouble_as_lone_copy(lesson, file)) {
+      result[Check::compiles].findings.push_back(
+          {.kind = Kind::compile_error, .where = {file}, .message = *trouble, .advice = true});
+    }
+  }
   // If it was saved again meanwhile, there is no telling which version the verdict is on.
   if (!checked.empty() && checked == fingerprint(file))
     try_to("save your progress", [&] { note_progress(lesson, checked, result); });

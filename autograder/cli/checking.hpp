@@ -11,10 +11,6 @@
 /// What `check` and the bare command share.
 namespace warplab::cli {
 
-/// Times the solutions, if the GPU has no profile of the lesson, or an outdated one that was made
-/// here. A failure is only a warning.
-void calibrate_if_needed(const Lesson& lesson, const std::string& gpu);
-
 /// Checks a file on an assignment's terms, after calibrating a GPU that has no threshold.
 LessonResult check_against(const Assignment& assignment, const Lesson& lesson,
                            const std::filesystem::path& file, const CheckOptions& base,

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/placing.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
 #include "packaging/platform_package.hpp"
 #include "packaging/upload_results.hpp"
 #include "report/terminal.hpp"
@@ -35,7 +36,7 @@ int run_export(const ExportArguments& arguments) {
   const bool gradescope = upload_platform_named(arguments.platform) == UploadPlatform::gradescope;
   if (gradescope && !arguments.image.empty()) throw Error("--image is for prairielearn");
   const auto [course, assignment] = chosen_coursework(arguments);
-  const FileSet files = (gradescope ? gradescope_package : prairielearn_package)(
+  FileSet files = (gradescope ? gradescope_package : prairielearn_package)(
       course, assignment, {arguments.no_sandbox, arguments.image});
   const std::string kind = gradescope ? "Gradescope package" : "PrairieLearn package";
   std::filesystem::path zip = arguments.out;
@@ -43,6 +44,9 @@ int run_export(const ExportArguments& arguments) {
   if (zip.extension() != ".zip") {
     placement = place(files, arguments.out, kind);
     zip /= zip_in_folder;
+    // The folder keeps an instructor's edits, and the zip must have them too.
+    for (auto& [name, content] : files)
+      content = read_file(std::filesystem::path(arguments.out) / name);
   }
   if (gradescope || zip == arguments.out) place_in_zip(files, zip, kind);
   print_placement(placement, "the " + kind, arguments.out);

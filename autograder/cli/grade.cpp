@@ -11,6 +11,7 @@
 #include "grading/parallel.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "process/scratch_folder.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -53,7 +54,8 @@ Reporting reporting_of(const GradeArguments& arguments) {
 }
 
 /// All that could stop the marks from being written is tried now, before any long wait.
-Grading open_class(const GradeFolder& folder, const GradeArguments& arguments) {
+Grading open_class(const GradeFolder& folder, const GradeArguments& arguments,
+                   const std::filesystem::path& answers_folder) {
   Grading grading{folder, read_class_state(folder)};
   name_assignment(grading.state, arguments);
   grading.assignment = assignment_of(grading.state);
@@ -63,7 +65,7 @@ Grading open_class(const GradeFolder& folder, const GradeArguments& arguments) {
   ProgressLine progress;
   progress.show("reading " + short_path(arguments.submissions));
   grading.intake =
-      read_submissions(arguments.submissions, grading.assignment.lessons, folder.state());
+      read_submissions(arguments.submissions, grading.assignment.lessons, answers_folder);
   try_gradebook(folder, grading.assignment, grading.intake, reporting_of(arguments));
   offer_adjustments(folder.adjustments());
   read_adjustments(folder.adjustments(), grading.assignment, grading.intake);
@@ -147,7 +149,10 @@ int run_grade(const GradeArguments& arguments) {
   const Sandbox sandbox = chosen_sandbox(arguments.no_sandbox || as_array);
   const GradeFolder folder = output_folder(arguments);
   const FolderClaim claim(folder);
-  Grading grading = open_class(folder, arguments);
+  // An appeal must not replace the copies that were graded.
+  const ScratchFolder scratch;
+  const bool appeal = !arguments.student.empty() && std::filesystem::exists(folder.class_state());
+  Grading grading = open_class(folder, arguments, appeal ? scratch.path() : folder.state());
   if (!arguments.student.empty()) return grade_one_student(grading, sandbox, arguments);
 
   const std::size_t checked =

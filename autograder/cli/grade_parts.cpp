@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cli/checking.hpp"
 #include "cli/choices.hpp"
+#include "cli/thresholds.hpp"
 #include "course/profile.hpp"
 #include "device/gpu.hpp"
 #include "model/error.hpp"

@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include "classroom/marks.hpp"
-#include "classroom/page_parts.hpp"
 #include "cli/grade_parts.hpp"
 #include "report/check_text.hpp"
 
@@ -48,7 +47,9 @@ void compare_with_record(Replay& replay, const LessonResult& before, const Recor
   if (before.bandwidth && now.bandwidth)
     replay.remarks.push_back(fmt::format("Its share was {:.3f}.", before.bandwidth->share));
   if (!same_rules(stored.rules, fresh.rules))
-    replay.remarks.emplace_back("The lesson or its techniques have changed since.");
+    replay.remarks.emplace_back(
+        "The lesson or its techniques have changed since, so a run without --student will replace "
+        "it.");
   if (stored.tools != fresh.tools) {
     replay.remarks.push_back(fmt::format("It came from warplab {}, nvcc {} and g++ {}.",
                                          stored.tools.warplab, stored.tools.nvcc,

@@ -15,8 +15,11 @@ Json pack_json(const Pack& pack, const std::filesystem::path& zip) {
   Json files = Json::array();
   for (const PackedFile& file : pack.files)
     files.push_back({{"file", file.name}, {"sha256", file.sha256}, {"untouched", file.untouched}});
-  return {
-      {"format", json_format}, {"zip", zip.string()}, {"files", files}, {"missing", pack.missing}};
+  return {{"format", json_format},
+          {"zip", zip.string()},
+          {"files", files},
+          {"missing", pack.missing},
+          {"warnings", pack.troubles}};
 }
 
 void print_pack_receipt(const Pack& pack, const std::filesystem::path& zip) {
@@ -31,6 +34,7 @@ void print_pack_receipt(const Pack& pack, const std::filesystem::path& zip) {
     if (file.untouched) warn(file.name + " is still the untouched stub.");
   }
   for (const std::string& name : pack.missing) warn(name + " is missing, and was not packed.");
+  for (const std::string& trouble : pack.troubles) warn(printable(trouble));
   fmt::print("{}", wrapped(fmt::format("Packed {} into {}. Hand that in, and keep this receipt.",
                                        counted(static_cast<double>(pack.files.size()), "file"),
                                        short_path(zip)),

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "course/toml_table.hpp"
 #include "model/error.hpp"
@@ -85,6 +86,9 @@ void read_manifest(const toml::table& document, Lesson& lesson) {
                         {"default_threshold", "suggestion"});
   lesson.default_threshold = bandwidth.required<double>("default_threshold");
   lesson.speed_suggestion = bandwidth.required<std::string>("suggestion");
+  std::ostringstream judged_by;
+  for (const char* key : {"function", "sizes", "budget"}) judged_by << document[key] << '\n';
+  lesson.judged_by = judged_by.str();
   if (!document.contains("reading")) return;
   const Table reading(document.get("reading"), "reading", {});
   for (const auto& entry : reading.entries())

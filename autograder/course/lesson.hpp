@@ -52,6 +52,7 @@ struct Lesson {
   double default_threshold = 0;
   std::string speed_suggestion;
   std::map<Kind, std::string> reading;  ///< The heading that explains each kind of finding.
+  std::string judged_by;  ///< The manifest's function, sizes and budget, with no comments.
 
   [[nodiscard]] std::filesystem::path folder() const { return root / "lessons" / name; }
   [[nodiscard]] std::filesystem::path exercise() const {

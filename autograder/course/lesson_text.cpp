@@ -43,8 +43,7 @@ TextPiece::Type type_of_line(std::string_view line) {
 }
 
 std::vector<TextPiece> pieces_of_text(std::string_view markdown) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  if (markdown.starts_with(byte_order_mark)) markdown.remove_prefix(byte_order_mark.size());
+  if (markdown.starts_with(utf8_bom)) markdown.remove_prefix(utf8_bom.size());
   if (markdown.ends_with('\n')) markdown.remove_suffix(1);
   std::vector<TextPiece> pieces;
   std::string fence;

@@ -81,10 +81,7 @@ Profile read_profile(const std::filesystem::path& file) {
 
 void write_profile(const std::filesystem::path& file, const Profile& profile) {
   std::filesystem::create_directories(file.parent_path());
-  // A check that reads it meanwhile must never see half of it.
-  const std::filesystem::path draft = std::filesystem::path(file).replace_extension(".draft");
-  write_stored(draft, profile_format, profile);
-  std::filesystem::rename(draft, file);
+  write_stored(file, profile_format, profile);
 }
 
 std::vector<Profile> shipped_profiles(const std::filesystem::path& root) {

@@ -1,5 +1,6 @@
 #include "course/progress.hpp"
 
+#include "course/assignment.hpp"
 #include "course/course.hpp"
 #include "course/durable.hpp"
 #include "course/stored.hpp"
@@ -8,8 +9,21 @@
 
 namespace warplab {
 
-WARPLAB_DEFINE_JSON(LessonProgress, fingerprint, passed, timed, points, hints_seen)
+void to_json(Json& json, const LessonProgress& own) {
+  json = {{"fingerprint", own.fingerprint}, {"passed", own.passed},         {"timed", own.timed},
+          {"points", own.points},           {"hints_seen", own.hints_seen}, {"terms", own.terms}};
+}
+
+void from_json(const Json& json, LessonProgress& own) {
+  own = {json.at("fingerprint"), json.at("passed"),     json.at("timed"),
+         json.at("points"),      json.at("hints_seen"), json.value("terms", "")};
+}
+
 WARPLAB_DEFINE_JSON(Progress, lessons)
+
+std::string terms_fingerprint(const std::filesystem::path& root, const Lesson& lesson) {
+  return text_fingerprint(lesson.judged_by + fingerprint(root / assignment_file_name));
+}
 
 bool Progress::finished(const Lesson& lesson) const {
   return standing(lesson) >= Standing::waits_for_gpu;
@@ -20,13 +34,18 @@ Standing Progress::standing(const Lesson& lesson) const {
   if (now.empty() || now == fingerprint(stub_file(lesson))) return Standing::not_started;
   const auto found = lessons.find(lesson.name);
   if (found == lessons.end() || found->second.fingerprint != now) return Standing::not_checked;
+  if (!found->second.terms.empty() && found->second.terms != terms_fingerprint(root, lesson))
+    return Standing::not_checked;
   if (!found->second.passed) return Standing::not_passed;
   return found->second.timed ? Standing::done : Standing::waits_for_gpu;
 }
 
 Progress read_progress(const std::filesystem::path& root) {
   const std::filesystem::path file = state_folder(root) / "progress.json";
-  return std::filesystem::exists(file) ? read_stored<Progress>(file, progress_format) : Progress{};
+  Progress progress =
+      std::filesystem::exists(file) ? read_stored<Progress>(file, progress_format) : Progress{};
+  progress.root = root;
+  return progress;
 }
 
 void update_progress(const std::filesystem::path& root,

@@ -18,7 +18,11 @@ struct LessonProgress {
   bool timed = false;       ///< Its bandwidth was measured too.
   double points = 0;
   int hints_seen = 0;
+  std::string terms{};  ///< The terms_fingerprint() that it was checked by, if that is known.
 };
+
+/// Changes with the lesson's sizes and budget, and with the assignment of the course in `root`.
+std::string terms_fingerprint(const std::filesystem::path& root, const Lesson& lesson);
 
 /// Where an exercise stands, just as it is now.
 enum class Standing : std::uint8_t { not_started, not_checked, not_passed, waits_for_gpu, done };
@@ -26,6 +30,7 @@ enum class Standing : std::uint8_t { not_started, not_checked, not_passed, waits
 /// How far the student has come, in .warplab/progress.json, which git ignores.
 struct Progress {
   std::map<std::string, LessonProgress> lessons;
+  std::filesystem::path root{};  ///< Of the course. It is not stored.
 
   /// Whether the exercise passed, just as it is now.
   [[nodiscard]] bool finished(const Lesson& lesson) const;

@@ -8,6 +8,10 @@
 
 namespace warplab {
 
+struct OtherFormat : Error {
+  using Error::Error;
+};
+
 /// Reads a JSON file that warplab stored, whose "format" must be `format`. A damaged file is an
 /// Error, and is left as it is.
 template <typename T>
@@ -15,8 +19,8 @@ T read_stored(const std::filesystem::path& file, int format) {
   try {
     const Json json = Json::parse(read_file(file));
     if (json.at("format") != format) {
-      throw Error("{} has format {}, and this warplab reads format {}: update warplab",
-                  file.string(), dump(json["format"]), format);
+      throw OtherFormat("{} has format {}, and this warplab reads format {}: update warplab",
+                        file.string(), dump(json["format"]), format);
     }
     return json.get<T>();
   } catch (const Json::exception& error) {

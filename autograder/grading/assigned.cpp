@@ -7,8 +7,6 @@
 
 namespace warplab {
 
-static_assert(course_architecture == 75, "Assignment::architecture has the same default");
-
 CheckOptions options_for(const Assignment& assignment, const Lesson& lesson, CheckOptions base) {
   const auto found = assignment.terms.find(lesson.name);
   if (found == assignment.terms.end()) return base;

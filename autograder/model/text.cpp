@@ -34,12 +34,15 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   }
 }
 
-std::string fingerprint(const std::filesystem::path& file) {
-  if (!std::filesystem::is_regular_file(file)) return {};
+std::string text_fingerprint(std::string_view text) {
   // FNV-1a, which unlike std::hash is the same everywhere.
   std::uint64_t hash = 0xcbf29ce484222325;
-  for (const unsigned char byte : read_file(file)) hash = (hash ^ byte) * 0x100000001b3;
+  for (const unsigned char byte : text) hash = (hash ^ byte) * 0x100000001b3;
   return fmt::format("{:016x}", hash);
+}
+
+std::string fingerprint(const std::filesystem::path& file) {
+  return std::filesystem::is_regular_file(file) ? text_fingerprint(read_file(file)) : "";
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

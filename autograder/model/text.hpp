@@ -8,11 +8,17 @@
 
 namespace warplab {
 
+/// Some editors start a file with this, and Excel needs it to read a CSV's accents rightly.
+inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
+
 /// The whole of a file. Throws an Error that names it.
 std::string read_file(const std::filesystem::path& path);
 
 /// Replaces a file at a stroke, so that a crash leaves the old content or the new.
 void write_file(const std::filesystem::path& path, std::string_view content);
+
+/// Changes when the text does.
+std::string text_fingerprint(std::string_view text);
 
 /// Changes when the file does. Empty if there is no such file.
 std::string fingerprint(const std::filesystem::path& file);

@@ -64,16 +64,22 @@ bool belongs_to_any(const std::string& name, const std::vector<std::string>& les
   });
 }
 
-bool zip_is_of_kind(const fs::path& zip, const std::string& kind) {
-  constexpr std::uint64_t longest_list = 1 << 20;
+/// If anything was added to it or changed in it, it may hold the only copy of that.
+bool is_unchanged_zip(const fs::path& zip, const std::string& kind) {
   try {
     ArchiveAllowance allowance;
     ArchiveReader reader(zip, allowance);
+    FileList listed;
+    std::map<std::string, std::string> found;
     while (const std::optional<ArchiveEntry> entry = reader.next()) {
-      if (entry->name == file_list_name)
-        return Json::parse(reader.read(longest_list)).at("kind") == kind;
+      const std::string content = reader.read(allowance.bytes);
+      if (entry->name == file_list_name) {
+        listed = Json::parse(content).get<FileList>();
+      } else {
+        found[entry->name] = sha256(content);
+      }
     }
-    return false;
+    return listed.kind == kind && listed.files == found;
   } catch (const std::exception&) {
     return false;
   }
@@ -137,8 +143,8 @@ std::vector<std::string> lessons_begun(const fs::path& folder) {
 }
 
 void place_in_zip(FileSet files, const fs::path& zip, const std::string& kind) {
-  if (fs::exists(zip) && !zip_is_of_kind(zip, kind))
-    throw Error("{} exists, and is not a {} that warplab made. Name a new file", zip.string(),
+  if (fs::exists(zip) && !is_unchanged_zip(zip, kind))
+    throw Error("{} exists, and is not a {} as warplab made it. Name a new file", zip.string(),
                 kind);
   Json list{{"format", file_list_format}, {"kind", kind}};
   for (const auto& [name, content] : files) list["files"][name] = sha256(content);

@@ -19,11 +19,9 @@ constexpr int context_lines = 3;
 constexpr std::uint64_t shades = 4;
 
 std::vector<std::string> listed_lines(std::istream&& stream) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   std::vector<std::string> lines;
   for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  if (!lines.empty() && lines[0].starts_with(byte_order_mark))
-    lines[0].erase(0, byte_order_mark.size());
+  if (!lines.empty() && lines[0].starts_with(utf8_bom)) lines[0].erase(0, utf8_bom.size());
   return lines;
 }
 

@@ -104,10 +104,10 @@ TEST(FixedGrids, AreHeldToTheirAtomicsOnRandomInput) {
 
 TEST(SampledBlocks, SeeWhatALargeMemsetHasWritten) {
   expect_pass(check_source(edited(
-      {{"size_t rows) {\n  __shared__", "size_t rows, const int* ones) {\n  __shared__"},
-       {"size_t{blockIdx.x} * 1024", "(size_t{blockIdx.x} + 1 + ones[blockIdx.x]) * 1024"},
-       {"// before", "int* ones; cudaMalloc(&ones, 4 * rows); cudaMemset(ones, 0xff, 4 * rows);"},
-       {"(in, out, rows);", "(in, out, rows, ones); cudaFree(ones);"}})));
+      {{"// globals", "__device__ int minus_one[1 << 17];"},
+       {"size_t{blockIdx.x} * 1024", "(size_t{blockIdx.x} + 1 + minus_one[blockIdx.x]) * 1024"},
+       {"// before", R"(void* all; cudaGetSymbolAddress(&all, minus_one);
+                        cudaMemset(all, 0xff, 4 * rows);)"}})));
 }
 
 std::string sum_in_two_launches(const std::string& repeat, int spare_blocks) {

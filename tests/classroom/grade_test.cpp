@@ -110,6 +110,54 @@ TEST_F(Grade, AppliesTheLatePolicyAndAnExtensionWhereTheDownloadHasTimes) {
   warplab(grading(out_, {"--assignment", "lab.toml"}));
   EXPECT_EQ(student(0).at("mark"), 5.6);
   EXPECT_EQ(student(1).at("mark"), 6.3);
+  write_file(out_ / "adjustments.toml",
+             "[student.ada]\ndays_late = 1\nextension_days = 2\n"
+             "[student.wei]\ndays_late = 3\nextension_days = 2.5\n");
+  warplab(grading(out_, {"--assignment", "lab.toml"}));
+  EXPECT_EQ(student(0).at("mark"), 7);
+  EXPECT_EQ(student(1).at("mark"), 6.3);
+}
+
+TEST_F(Grade, CountsNoUnmeasuredPointsForAnAnswerThatMayBeWrong) {
+  write_download(
+      download_,
+      {working_kinds[0],
+       {"unsupported", 0, {{"  __shared__", R"(asm volatile("pmevent 1;"); __shared__)"}}}});
+  for (const char* way : {"full", "scale"}) {
+    warplab(grading(out_, {"--count-unmeasured", way}), 2);
+    EXPECT_EQ(student(0).at("mark"), 10);
+    EXPECT_TRUE(student(1).at("mark").is_null()) << way;
+  }
+}
+
+TEST_F(Grade, KeepsWhatAnEarlierRunOrTheInstructorHasLeft) {
+  const StudentKind divides{"divides", 0, {{"// before", "int a = rows /columns/halves;"}}};
+  write_download(download_, {working_kinds[0], divides});
+  warplab(grading(out_));
+  EXPECT_THAT(dump(student(1)), HasSubstr("rows /columns/halves"));
+
+  // Neither a manifest's comment nor an appeal with another download changes what was graded.
+  const Path manifest = course_ / "lessons/02-uchar4-shared-copy/lesson.toml";
+  write_file(manifest, read_file(manifest) + "# A remark\n");
+  write_download(download_, {working_kinds[0], broken_kinds.back()});
+  const auto answers = files_in(out_ / "grading-state/answers");
+  warplab(grading(out_, {"--student", "1001"}));
+  EXPECT_EQ(files_in(out_ / "grading-state/answers"), answers);
+
+  write_download(download_, {working_kinds[0]});
+  write_file(out_ / "feedback/notes.html", "mine");
+  EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 0 files"));
+  EXPECT_FALSE(std::filesystem::exists(out_ / "feedback/1001.html"));
+  EXPECT_EQ(read_file(out_ / "feedback/notes.html"), "mine");
+
+  write_file(manifest, edited({{"global_ratio = ", "global_ratio = 1"}}, read_file(manifest)));
+  EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 1 file"));
+
+  const Path record = out_ / "grading-state/records/02-uchar4-shared-copy" /
+                      (sha256(student_source(working_kinds[0], 0)) + ".json");
+  write_file(record, R"({"format": 2})");
+  EXPECT_THAT(flat(warplab(grading(out_), 2)), HasSubstr("update warplab"));
+  EXPECT_EQ(read_file(record), R"({"format": 2})");
 }
 
 TEST_F(Grade, RefusesBeforeItChecksAnything) {

@@ -172,6 +172,8 @@ TEST_F(MockGpu, BenchTimesThreeSizesAndNeverShrinksOne) {
   EXPECT_THAT(
       read_file(folder_ / "chart.svg"),
       testing::AllOf(HasSubstr("02-uchar4-shared-copy, reference"), HasSubstr("not measured")));
+  EXPECT_THAT(warplab({"bench", "--chart", course_ / "exercises" / answer_name}, 2),
+              HasSubstr("is no chart"));
   const Json chosen = Json::parse(warplab({"bench", "--scale", "0.5", "2", "--json"}));
   ASSERT_EQ(chosen.at("results").size(), 1);
   EXPECT_EQ(chosen.at("results")[0].at("scale"), 0.5);

@@ -112,6 +112,22 @@ points = { correct = 5 })");
   EXPECT_THAT(tested.output, HasSubstr("a handout lacks the project's own tests"));
 }
 
+TEST_F(Handout, WarnsOfAnOwnHeaderAndChecksAgainWhenItsTermsChange) {
+  warplab({"handout", handout_, "--lessons", "2"});
+  write_file(handout_ / "exercises/mine.cuh", "");
+  write_file(answer_, "#include \"mine.cuh\"\r\n" + right_answer_);
+  for (const char* command : {"check", "pack"}) {
+    const Outcome outcome = warplab_in(handout_, {command, "--json"});
+    EXPECT_EQ(outcome.exit.code, 0);
+    EXPECT_THAT(outcome.output, HasSubstr("includes mine.cuh, but an answer is marked alone"));
+  }
+
+  write_file(folder_ / "lab.toml", "format = 1\nlessons = [2]\nrequire = ['shuffles']\n");
+  warplab({"handout", handout_, "--assignment", "lab.toml"});
+  EXPECT_THAT(warplab_in(handout_, {"list", "--json"}).output, HasSubstr("not-checked"));
+  EXPECT_EQ(warplab_in(handout_, {}).exit.code, 1);
+}
+
 TEST_F(Handout, WarnsOfALessonWithNoThresholdAndPinsAMajorVersion) {
   write_file(folder_ / "lab.toml", "format = 1\nlessons = [2]\nnvcc = '12'");
   const std::vector<std::string> words{"handout", handout_, "--assignment", "lab.toml"};

@@ -227,6 +227,23 @@ TEST_F(Export, NeverOverwritesWhatItDidNotMake) {
   EXPECT_THAT(warplab({"export", "canvas", "out"}, 2), HasSubstr("gradescope or prairielearn"));
 }
 
+TEST_F(Export, ZipsAnInstructorsEditsAndKeepsAZipThatWasChanged) {
+  const std::vector<std::string> words{"export", "gradescope", "package", "--lessons", "2"};
+  const Path zip = folder_ / "package/autograder.zip";
+  warplab(words);
+  write_file(folder_ / "package/setup.sh", "#!/bin/sh\n# mine\n");
+  warplab(words);
+  FileSet files;
+  ArchiveAllowance allowance;
+  for (ArchiveReader reader(zip, allowance); const auto entry = reader.next();)
+    files[entry->name] = reader.read(allowance.bytes);
+  EXPECT_THAT(files.at("setup.sh"), HasSubstr("# mine"));
+
+  files["added.txt"] = "mine";
+  write_zip(zip, files);
+  EXPECT_THAT(warplab(words, 2), HasSubstr("Name a new file"));
+}
+
 TEST_F(Export, PrairieLearnsDownloadIsRead) {
   ZipWriter zip(folder_ / "final_files.zip");
   const std::string name = answer_name;

@@ -60,7 +60,7 @@ TEST(Calls, CaptureGraphsAndRunThemLater) {
 }
 
 TEST(Calls, AllocateAfterALaunch) {
-  expect_clean(run_calls("after_a_launch"));
+  expect_clean(explain({{{programs / "after_a_launch.cu"}}}));
 }
 
 TEST(Calls, GiveBackWhatWasSet) {

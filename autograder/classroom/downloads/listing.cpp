@@ -10,6 +10,7 @@
 #include <optional>
 #include <utility>
 
+#include "classroom/lone_copy.hpp"
 #include "classroom/names.hpp"
 #include "classroom/pack.hpp"
 #include "model/error.hpp"
@@ -51,7 +52,7 @@ Listed listed_file(std::string name) {
 }
 
 std::uint64_t most_mib(FileKind kind) {
-  if (kind == FileKind::source) return 1;
+  if (kind == FileKind::source) return most_handed_in_mib;
   return kind == FileKind::archive ? 128 : 1024;
 }
 

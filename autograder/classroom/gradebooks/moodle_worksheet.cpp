@@ -64,6 +64,8 @@ Sheet moodle_sheet(const Table& table, const GradebookMarks& marks) {
         "warplab knows. Give that heading with --column, or download the worksheet in English");
   }
   Sheet sheet{Platform::moodle, *grade, columns.comment};
+  const std::size_t maximum_column = columns.maximum.value_or(*grade + 1);
+  sheet.maximum_column = maximum_column;
   if (!columns.changeable)
     sheet.warnings.emplace_back("No column tells which grades are locked. Moodle will skip those.");
   for (const CsvRow& row : table.rows) {
@@ -75,7 +77,7 @@ Sheet moodle_sheet(const Table& table, const GradebookMarks& marks) {
     entry.group = cell_text(row, columns.group);
     if (!columns.maximum && table.column({"Scale", "Skala", "Escala", "Barème", "Scala"}))
       throw Error("the assignment is graded on a scale. Give it points, and download it again");
-    entry.maximum = cell_maximum(row, columns.maximum.value_or(*grade + 1));
+    entry.maximum = cell_maximum(row, maximum_column);
     if (!entry.maximum && entry.own_id.empty()) continue;
     if (!entry.maximum) throw Error("line {} has no maximum grade", row.line);
     const std::string changeable = folded_name(cell_text(row, columns.changeable));

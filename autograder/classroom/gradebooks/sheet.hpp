@@ -52,6 +52,7 @@ struct Sheet {
   std::optional<std::size_t> comment_column;
   std::vector<Entry> entries;
   std::vector<std::string> warnings;
+  std::optional<std::size_t> maximum_column{};  ///< If that is not the marks' own.
 };
 
 bool has_canvas_header(const Table& table);

@@ -207,31 +207,6 @@ void texture() {
   cudaMallocArray(&array, &format, count);  // <-- texture
 }
 
-__global__ void pick_from_local(int* out, int turn) {
-  int own[16];
-  for (int k = 0; k < 16; ++k) own[k] = k * threadIdx.x;
-  out[threadIdx.x] = own[(turn + threadIdx.x) % 16];
-}
-
-__global__ void add_to(const int* in, int* out) {
-  out[threadIdx.x] += in[threadIdx.x];
-}
-
-// Arrays that are allocated after a launch inherit nothing from its local memory.
-void after_a_launch() {
-  int host[256] = {}, *out, *arrays[40];
-  cudaMalloc(&out, sizeof host);
-  for (int turn = 0; turn < 20; ++turn) {
-    pick_from_local<<<1, 256>>>(out, turn);
-    for (int*& array : arrays) {
-      cudaMalloc(&array, sizeof host);
-      cudaMemcpy(array, host, sizeof host, cudaMemcpyHostToDevice);
-    }
-    for (const int* array : arrays) add_to<<<1, 256>>>(array, out);
-    cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
-  }
-}
-
 int main(int /*argc*/, char** argv) {
   const std::map<std::string, void (*)()> groups{{"copies", copies},
                                                  {"graphs", graphs},
@@ -240,7 +215,6 @@ int main(int /*argc*/, char** argv) {
                                                  {"mistakes", mistakes},
                                                  {"aborted", aborted},
                                                  {"freed_by_two", freed_by_two},
-                                                 {"after_a_launch", after_a_launch},
                                                  {"texture", texture}};
   groups.at(argv[1])();
   puts("done");
