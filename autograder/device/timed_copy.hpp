@@ -21,7 +21,7 @@ struct CopyLayout {
   std::uint64_t bytes;
 
   /// A copy's time differs by up to 3% with where its two buffers lie in the memory, which is a
-  /// process's luck. So there are six if they fit in a quarter of the free memory, and at least two.
+  /// process's luck. So there are from two to six, as many as fit in a quarter of the free memory.
   std::size_t buffers;
 };
 
