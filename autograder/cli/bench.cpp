@@ -21,7 +21,7 @@ namespace {
 using Scales = std::vector<double>;
 
 std::string scale_name(double scale) {
-  return fmt::format("{:g} x the graded size", scale);
+  return fmt::format("at {:g} x size", scale);
 }
 
 std::string task_name(const BenchRow& row) {
