@@ -18,7 +18,7 @@ format = 1
 #
 # [student."4821"]
 # extension_days = 2        # moves their due date; 0.5 is twelve hours
-# days_late = 1             # before any extension; in place of the download's time
+# days_late = 1             # or this, in place of the download's time and any extension
 # points = { 2 = 8.5 }      # a lesson's points, by its number, before any late penalty
 # total = 17                # the final mark, whatever else is said
 # note = "Marked by hand."  # the student sees this

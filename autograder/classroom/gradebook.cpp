@@ -74,17 +74,18 @@ Table gradebook_table(std::string_view text) {
 /// decimals. Elsewhere a comma may part a list, and before three digits it may mark thousands.
 bool has_decimal_commas(const Table& table, const Sheet& sheet) {
   static const std::regex decimals(R"(-?\d[\d.,]{0,20}[.,](\d{1,2}|\d{4,20}))");
-  bool elsewhere = false;
+  int lead_of_commas = 0;
   for (const CsvRow& row : table.rows) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       const std::string text = cell_text(row, column);
       if (!std::regex_match(text, decimals)) continue;
       const bool comma = text[text.find_last_of(".,")] == ',';
       if (column == sheet.mark_column || column == sheet.maximum_column) return comma;
-      elsewhere = elsewhere || (comma && table.separator != ',');
+      const bool two_decimals = text.find_last_of(".,") + 3 == text.size();
+      if (two_decimals || table.separator != ',') lead_of_commas += comma ? 1 : -1;
     }
   }
-  return elsewhere;
+  return lead_of_commas > 0;
 }
 
 /// Copies a text, replacing some of its cells. Rows must come in order.

@@ -542,6 +542,8 @@ TEST(Gradebook, GivesTheSameMarksHoweverItWasSaved) {
            "Student,ID,Lab 1 (71)\rPoints Possible,,\"10,0\"\rA,11,{|\"9,5\"}\rJ,12,10\r",
            "Student,ID,Section,Lab 1 (71)\nPoints Possible,,,10\nA,11,\"101, 102\",{|9.5}\n"
            "J,12,\"3,4\",10",
+           "Student,ID,Lab 2 (72),Lab 1 (71)\nPoints "
+           "Possible,,10,10\nA,11,\"8,50\",{|\"9,5\"}\nJ,12,,10",
            "Student;ID;Section;Lab 1 (71)\nPoints Possible;;;10.00\nA;11;3,4;{|9.5}\nJ;12;;10",
            "Student,ID,Lab 1 (71)\nPoints Possible,,\"1,000.00\"\nA,11,{|950}\nJ,12,{|1000}",
        })

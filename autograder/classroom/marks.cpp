@@ -23,12 +23,17 @@ Json mark_json(double points) {
 
 void apply_lateness(StudentMarks& marks, const Assignment& assignment, const Submission& student) {
   const Adjustment& adjustment = marks.adjustment;
-  const std::chrono::seconds extension = adjustment.extension.value_or(std::chrono::seconds(0));
   if (adjustment.days_late) {
-    const auto excused = static_cast<int>(std::chrono::floor<std::chrono::days>(extension).count());
-    marks.days_late = std::max(*adjustment.days_late - excused, 0);
+    marks.days_late = *adjustment.days_late;
+    if (adjustment.extension && marks.days_late > 0 && !adjustment.total) {
+      marks.attention.emplace_back(
+          "`days_late` counts as it is given, so `extension_days` has no effect. Give only the "
+          "days "
+          "past the extension.");
+    }
   } else if (student.submitted) {
-    marks.days_late = days_late(assignment, *student.submitted, extension);
+    marks.days_late = days_late(assignment, *student.submitted,
+                                adjustment.extension.value_or(std::chrono::seconds(0)));
   } else if (student.late && !adjustment.extension && !adjustment.total) {
     marks.attention.emplace_back(
         "The platform marks this as late, but gives no time, so nothing was taken off.");

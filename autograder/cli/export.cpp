@@ -42,8 +42,9 @@ int run_export(const ExportArguments& arguments) {
   std::filesystem::path zip = arguments.out;
   Placement placement;
   if (zip.extension() != ".zip") {
-    placement = place(files, arguments.out, kind);
     zip /= zip_in_folder;
+    if (gradescope) require_room_for_zip(zip, kind);
+    placement = place(files, arguments.out, kind);
     // The folder keeps an instructor's edits, and the zip must have them too.
     for (auto& [name, content] : files)
       content = read_file(std::filesystem::path(arguments.out) / name);

@@ -1,6 +1,7 @@
 #include "course/progress.hpp"
 
-#include "course/assignment.hpp"
+#include <fmt/ranges.h>
+
 #include "course/course.hpp"
 #include "course/durable.hpp"
 #include "course/stored.hpp"
@@ -21,8 +22,18 @@ void from_json(const Json& json, LessonProgress& own) {
 
 WARPLAB_DEFINE_JSON(Progress, lessons)
 
-std::string terms_fingerprint(const std::filesystem::path& root, const Lesson& lesson) {
-  return text_fingerprint(lesson.judged_by + fingerprint(root / assignment_file_name));
+std::string Progress::terms_of(const Lesson& lesson) const {
+  const auto found = assignment.terms.find(lesson.name);
+  const Terms terms = found == assignment.terms.end() ? Terms{} : found->second;
+  return text_fingerprint(fmt::format("{} {} {} {} {} {} {}", lesson.judged_by, terms.points,
+                                      terms.required, terms.forbidden, terms.threshold.value_or(0),
+                                      assignment.gpu, assignment.architecture));
+}
+
+bool Progress::has_new_terms(const Lesson& lesson) const {
+  const auto found = lessons.find(lesson.name);
+  return found != lessons.end() && !found->second.terms.empty() &&
+         found->second.terms != terms_of(lesson);
 }
 
 bool Progress::finished(const Lesson& lesson) const {
@@ -33,8 +44,7 @@ Standing Progress::standing(const Lesson& lesson) const {
   const std::string now = fingerprint(lesson.exercise());
   if (now.empty() || now == fingerprint(stub_file(lesson))) return Standing::not_started;
   const auto found = lessons.find(lesson.name);
-  if (found == lessons.end() || found->second.fingerprint != now) return Standing::not_checked;
-  if (!found->second.terms.empty() && found->second.terms != terms_fingerprint(root, lesson))
+  if (found == lessons.end() || found->second.fingerprint != now || has_new_terms(lesson))
     return Standing::not_checked;
   if (!found->second.passed) return Standing::not_passed;
   return found->second.timed ? Standing::done : Standing::waits_for_gpu;
@@ -44,7 +54,8 @@ Progress read_progress(const std::filesystem::path& root) {
   const std::filesystem::path file = state_folder(root) / "progress.json";
   Progress progress =
       std::filesystem::exists(file) ? read_stored<Progress>(file, progress_format) : Progress{};
-  progress.root = root;
+  if (std::filesystem::exists(root / assignment_file_name))
+    progress.assignment = own_assignment(open_course(root));
   return progress;
 }
 

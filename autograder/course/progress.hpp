@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "course/assignment.hpp"
 #include "course/lesson.hpp"
 
 namespace warplab {
@@ -18,11 +19,8 @@ struct LessonProgress {
   bool timed = false;       ///< Its bandwidth was measured too.
   double points = 0;
   int hints_seen = 0;
-  std::string terms{};  ///< The terms_fingerprint() that it was checked by, if that is known.
+  std::string terms{};  ///< The Progress::terms_of() that it was checked by, if that is known.
 };
-
-/// Changes with the lesson's sizes and budget, and with the assignment of the course in `root`.
-std::string terms_fingerprint(const std::filesystem::path& root, const Lesson& lesson);
 
 /// Where an exercise stands, just as it is now.
 enum class Standing : std::uint8_t { not_started, not_checked, not_passed, waits_for_gpu, done };
@@ -30,7 +28,13 @@ enum class Standing : std::uint8_t { not_started, not_checked, not_passed, waits
 /// How far the student has come, in .warplab/progress.json, which git ignores.
 struct Progress {
   std::map<std::string, LessonProgress> lessons;
-  std::filesystem::path root{};  ///< Of the course. It is not stored.
+  Assignment assignment{};  ///< The course's own, if it has one. It is not stored.
+
+  /// Changes with what a lesson is judged by: its sizes and budget, and the assignment's terms.
+  [[nodiscard]] std::string terms_of(const Lesson& lesson) const;
+
+  /// Whether a lesson was last checked by other terms.
+  [[nodiscard]] bool has_new_terms(const Lesson& lesson) const;
 
   /// Whether the exercise passed, just as it is now.
   [[nodiscard]] bool finished(const Lesson& lesson) const;

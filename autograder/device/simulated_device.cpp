@@ -74,6 +74,13 @@ const sim::Kernel& SimulatedDevice::kernel(const Symbol& symbol) {
   return *found;
 }
 
+bool SimulatedDevice::may_abort(const Symbol& symbol) {
+  return std::ranges::any_of(kernel(symbol).ops, [](const sim::Op& op) {
+    return op.action == sim::Action::trap ||
+           (op.action == sim::Action::service && op.service == sim::Service::assertion);
+  });
+}
+
 KernelResources SimulatedDevice::resources(const Symbol& symbol) const {
   return program_.modules.at(symbol.module).kernels.at(symbol.name);
 }

@@ -52,6 +52,9 @@ class SimulatedDevice : public Device {
   /// The first byte of a range that nothing has written.
   std::optional<Address> first_unwritten(Extent extent);
 
+  /// Whether a kernel has an `assert` or a trap.
+  bool may_abort(const Symbol& symbol);
+
   /// Forgets the faults and costs so far. Memory stays as it is.
   void restart_analysis();
 

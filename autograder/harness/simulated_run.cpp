@@ -17,14 +17,6 @@ constexpr std::uint64_t block_ops_per_byte = 40;
 constexpr std::uint64_t base_plan_ops = 100'000'000;
 constexpr std::uint64_t plan_ops_per_byte = 200;
 
-// At the timed size: enough for a loop to repeat, or for a long block to end.
-constexpr std::uint64_t ops_to_repeat = 30'000;
-constexpr std::uint64_t ops_to_end = 500'000;
-
-// A grid like this may have been capped, which shows only once its first block has ended.
-constexpr std::uint64_t least_capped_blocks = 256;
-constexpr std::uint64_t input_of_long_block = 64 << 10;
-
 constexpr std::uint64_t largest_sampled_fill = 16 << 20;
 
 bool is_first_or_last_of_its_kernel(const Launch& launch, const std::vector<const Launch*>& all) {
@@ -101,20 +93,16 @@ bool SimulatedRun::can_leave_out(const Fill& fill) const {
          (fill.value == 0 || std::ranges::any_of(workload_.storages, is_target));
 }
 
-std::uint64_t SimulatedRun::sample_ops(const Launch& launch, bool is_new) const {
-  const std::uint64_t blocks = launch.grid.count();
-  const bool may_be_capped =
-      blocks >= least_capped_blocks && workload_.bytes_of(true) / blocks > input_of_long_block;
-  return is_new || may_be_capped ? ops_to_end : ops_to_repeat;
-}
-
 bool SimulatedRun::run_ends(const std::set<Symbol>& known, std::uint64_t inner_blocks) {
   for (const auto& storage : workload_.storages)
     device_.locate(storage->extent()).first.initialized = true;
   recording_ = recorder_.call(workload_.words());
   const std::vector<const Launch*> launches = launches_of(plan());
   sim::Environment& environment = device_.environment();
-  environment.observers.push_back(&block_loads_);
+  environment.observers.insert(environment.observers.end(), {&block_loads_, &patience_});
+  const auto may_abort = [&](const Launch* launch) { return device_.may_abort(launch->kernel); };
+  if (random_input_ || std::ranges::any_of(launches, may_abort))
+    environment.observers.push_back(&lazy_input_);
   environment.inner_blocks = inner_blocks;
   bool complete = true;
   bool launched = false;
@@ -128,7 +116,7 @@ bool SimulatedRun::run_ends(const std::set<Symbol>& known, std::uint64_t inner_b
     }
     launched = launched || launch != nullptr;
     const bool is_new = launch != nullptr && !known.contains(launch->kernel);
-    if (launch != nullptr) environment.ops_per_block = sample_ops(*launch, is_new);
+    if (launch != nullptr) patience_.prepare(*launch, is_new);
     const bool memory_is_true = !environment.skipped_work;
     try {
       replay({step}, device_);

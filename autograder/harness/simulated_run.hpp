@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "analysis/writers.hpp"
+#include "harness/block_patience.hpp"
 #include "harness/coverage.hpp"
 #include "harness/lazy_input.hpp"
 #include "harness/session.hpp"
@@ -36,8 +37,9 @@ class SimulatedRun {
   /// About `inner_blocks` more run between the two. May throw a Halt.
   bool run_ends(const std::set<Symbol>& known, std::uint64_t inner_blocks = 0);
 
-  /// Before run_ends(): gives it random inputs, which takes longer.
-  void draw_inputs_lazily() { device_.environment().observers.push_back(&lazy_input_); }
+  /// Before run_ends(): gives it random inputs, which takes longer. A plan that may assert
+  /// something of its input gets them anyway.
+  void draw_inputs_lazily() { random_input_ = true; }
 
   [[nodiscard]] const Plan& plan() const { return recording_.plan; }
 
@@ -60,7 +62,6 @@ class SimulatedRun {
 
  private:
   [[nodiscard]] bool can_leave_out(const Fill& fill) const;
-  [[nodiscard]] std::uint64_t sample_ops(const Launch& launch, bool is_new) const;
   [[nodiscard]] std::optional<Finding> change_in(const Storage& storage, Extent extent,
                                                  const Bytes* before) const;
 
@@ -74,7 +75,9 @@ class SimulatedRun {
   std::optional<Finding> gridlock_;
   Writers writers_;
   BlockLoads block_loads_;
+  BlockPatience patience_{device_.environment(), workload_};
   LazyInput lazy_input_{workload_};
+  bool random_input_ = false;
 };
 
 std::vector<const Launch*> launches_of(const Plan& plan);

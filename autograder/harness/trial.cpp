@@ -108,7 +108,7 @@ void Trial::simulate() {
     has_outputs_ = true;
     return;
   }
-  if (!is_doubled() && atomics_are_in_doubt()) simulated_->draw_inputs_lazily();
+  if (atomics_are_in_doubt()) simulated_->draw_inputs_lazily();
   const bool complete = simulated_->run_ends(session_.simulated_kernels,
                                              is_doubled() ? inner_blocks_when_doubled : 0);
   if (is_doubled()) return;

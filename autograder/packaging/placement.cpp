@@ -142,10 +142,15 @@ std::vector<std::string> lessons_begun(const fs::path& folder) {
   return lessons;
 }
 
-void place_in_zip(FileSet files, const fs::path& zip, const std::string& kind) {
+void require_room_for_zip(const fs::path& zip, const std::string& kind) {
   if (fs::exists(zip) && !is_unchanged_zip(zip, kind))
-    throw Error("{} exists, and is not a {} as warplab made it. Name a new file", zip.string(),
-                kind);
+    throw Error(
+        "{} exists, and is not a {} as warplab made it. Name a new file, or move that one away",
+        zip.string(), kind);
+}
+
+void place_in_zip(FileSet files, const fs::path& zip, const std::string& kind) {
+  require_room_for_zip(zip, kind);
   Json list{{"format", file_list_format}, {"kind", kind}};
   for (const auto& [name, content] : files) list["files"][name] = sha256(content);
   files[std::string(file_list_name)] = dump(list, 2) + '\n';

@@ -27,7 +27,10 @@ Placement place(const FileSet& files, const std::filesystem::path& folder, const
 /// The lessons whose exercises have been changed since place() wrote them.
 std::vector<std::string> lessons_begun(const std::filesystem::path& folder);
 
-/// Writes a zip, which may only replace one that was written as the same `kind`.
+/// Throws an Error if the file is there, unless it is an unchanged zip of the same `kind`.
+void require_room_for_zip(const std::filesystem::path& zip, const std::string& kind);
+
+/// Writes a zip, if there is room for it.
 void place_in_zip(FileSet files, const std::filesystem::path& zip, const std::string& kind);
 
 }  // namespace warplab

@@ -102,6 +102,13 @@ TEST(FixedGrids, AreHeldToTheirAtomicsOnRandomInput) {
                  Check::efficient, Kind::technique, "atomics");
 }
 
+TEST(SampledBlocks, MayAssertWhatHoldsForRandomInput) {
+  expect_pass(check_source(edited({{"// globals", "#include <cassert>"},
+                                   {"// kernel",
+                                    "assert(row[0].x + row[1].y + row[2].z + row[3].w + row[4].x + "
+                                    "row[5].y + row[6].z != 0);"}})));
+}
+
 TEST(SampledBlocks, SeeWhatALargeMemsetHasWritten) {
   expect_pass(check_source(edited(
       {{"// globals", "__device__ int minus_one[1 << 17];"},

@@ -110,12 +110,10 @@ TEST_F(Grade, AppliesTheLatePolicyAndAnExtensionWhereTheDownloadHasTimes) {
   warplab(grading(out_, {"--assignment", "lab.toml"}));
   EXPECT_EQ(student(0).at("mark"), 5.6);
   EXPECT_EQ(student(1).at("mark"), 6.3);
-  write_file(out_ / "adjustments.toml",
-             "[student.ada]\ndays_late = 1\nextension_days = 2\n"
-             "[student.wei]\ndays_late = 3\nextension_days = 2.5\n");
-  warplab(grading(out_, {"--assignment", "lab.toml"}));
-  EXPECT_EQ(student(0).at("mark"), 7);
-  EXPECT_EQ(student(1).at("mark"), 6.3);
+  write_file(out_ / "adjustments.toml", "[student.ada]\ndays_late = 1\nextension_days = 2\n");
+  EXPECT_THAT(flat(warplab(grading(out_, {"--assignment", "lab.toml"}))),
+              HasSubstr("`extension_days` has no effect"));
+  EXPECT_EQ(student(0).at("mark"), 6.3);
 }
 
 TEST_F(Grade, CountsNoUnmeasuredPointsForAnAnswerThatMayBeWrong) {

@@ -122,6 +122,10 @@ TEST_F(Handout, WarnsOfAnOwnHeaderAndChecksAgainWhenItsTermsChange) {
     EXPECT_THAT(outcome.output, HasSubstr("includes mine.cuh, but an answer is marked alone"));
   }
 
+  write_file(folder_ / "lab.toml", "format = 1\nlessons = [2, 3]\ndue = 2027-03-02T23:59:00Z\n");
+  warplab({"handout", handout_, "--assignment", "lab.toml"});
+  EXPECT_THAT(warplab_in(handout_, {"list", "--json"}).output, HasSubstr("waits-for-gpu"));
+
   write_file(folder_ / "lab.toml", "format = 1\nlessons = [2]\nrequire = ['shuffles']\n");
   warplab({"handout", handout_, "--assignment", "lab.toml"});
   EXPECT_THAT(warplab_in(handout_, {"list", "--json"}).output, HasSubstr("not-checked"));
