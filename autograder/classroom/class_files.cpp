@@ -120,7 +120,7 @@ void remove_old_pages(const GradeFolder& folder, const Intake& intake) {
   std::set<std::string> current;
   for (const Submission& student : intake.students) current.insert(student.file_name);
   for (const std::filesystem::path& page : std::filesystem::directory_iterator(folder.feedback())) {
-    const bool was_student = std::filesystem::exists(folder.state() / "answers" / page.stem());
+    const bool was_student = std::filesystem::exists(answers_in(folder.state()) / page.stem());
     if (page.extension() == ".html" && was_student && !current.contains(page.stem()))
       std::filesystem::remove(page);
   }

@@ -95,7 +95,7 @@ Submission take_in(Owner owner, const std::vector<Lesson>& lessons,
   student.notes.insert(student.notes.end(), choice.notes.begin(), choice.notes.end());
   list_doubts(choice, student, unmatched);
 
-  const std::filesystem::path folder = work_folder / "answers" / student.file_name;
+  const std::filesystem::path folder = answers_in(work_folder) / student.file_name;
   std::filesystem::create_directories(folder);
   for (const auto& [lesson, file] : choice.answers) {
     const std::filesystem::path copy = folder / (lesson + ".cu");

@@ -78,4 +78,9 @@ Intake read_submissions(const std::filesystem::path& path, const std::vector<Les
 Submission read_upload(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
                        const std::filesystem::path& work_folder);
 
+/// Where read_submissions() keeps the answers, in a folder for each student's `file_name`.
+inline std::filesystem::path answers_in(const std::filesystem::path& work_folder) {
+  return work_folder / "answers";
+}
+
 }  // namespace warplab

@@ -28,8 +28,7 @@ void apply_lateness(StudentMarks& marks, const Assignment& assignment, const Sub
     if (adjustment.extension && marks.days_late > 0 && !adjustment.total) {
       marks.attention.emplace_back(
           "`days_late` counts as it is given, so `extension_days` has no effect. Give only the "
-          "days "
-          "past the extension.");
+          "days past the extension.");
     }
   } else if (student.submitted) {
     marks.days_late = days_late(assignment, *student.submitted,

@@ -1,7 +1,5 @@
 #include "classroom/pack.hpp"
 
-#include <map>
-
 #include "classroom/archive.hpp"
 #include "classroom/digest.hpp"
 #include "classroom/downloads/recognition.hpp"
@@ -16,21 +14,11 @@ namespace {
 /// If anything was added to it or changed in it, it may hold the only copy of some work.
 bool is_earlier_pack(const std::filesystem::path& zip) {
   if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(zip))) return false;
-  using Digests = std::map<std::string, std::string>;
   try {
-    ArchiveAllowance allowance;
-    ArchiveReader reader(zip, allowance);
-    Digests found;
-    Json receipt;
-    while (const std::optional<ArchiveEntry> entry = reader.next()) {
-      const std::string content = reader.read(allowance.bytes);
-      if (entry->name == pack_receipt_name) {
-        receipt = Json::parse(content);
-      } else {
-        found[entry->name] = sha256(content);
-      }
-    }
-    return receipt.at("format") == pack_format && receipt.at("sha256").get<Digests>() == found;
+    const ListedZip found = read_listed_zip(zip, pack_receipt_name);
+    const Json receipt = Json::parse(found.list);
+    return receipt.at("format") == pack_format &&
+           receipt.at("sha256").get<Digests>() == found.others;
   } catch (const Error&) {
     return false;
   } catch (const Json::exception&) {

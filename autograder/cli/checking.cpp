@@ -23,8 +23,9 @@ void note_progress(const Lesson& lesson, const std::string& checked, const Lesso
   update_progress(course_root(), [&](Progress& progress) {
     LessonProgress& own = progress.lessons[lesson.name];
     // A run with no GPU says nothing new about a file that has been timed.
-    if (own.fingerprint != checked || !own.timed || !passes(result) || result.bandwidth ||
-        progress.has_new_terms(lesson)) {
+    const bool timing_stands = own.fingerprint == checked && own.timed && passes(result) &&
+                               !result.bandwidth && !progress.has_new_terms(lesson);
+    if (!timing_stands) {
       own = {checked, passes(result), result.bandwidth.has_value(), result.score.points,
              own.hints_seen};
     }

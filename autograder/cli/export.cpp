@@ -39,17 +39,20 @@ int run_export(const ExportArguments& arguments) {
   FileSet files = (gradescope ? gradescope_package : prairielearn_package)(
       course, assignment, {arguments.no_sandbox, arguments.image});
   const std::string kind = gradescope ? "Gradescope package" : "PrairieLearn package";
-  std::filesystem::path zip = arguments.out;
+  const std::filesystem::path out = arguments.out;
+  const std::filesystem::path zip = out.extension() == ".zip" ? out : out / zip_in_folder;
   Placement placement;
-  if (zip.extension() != ".zip") {
-    zip /= zip_in_folder;
-    if (gradescope) require_room_for_zip(zip, kind);
-    placement = place(files, arguments.out, kind);
+  if (zip == out) {
+    place_in_zip(files, zip, kind);
+  } else if (gradescope) {
+    require_room_for_zip(zip, kind);  // Before the folder changes.
+    placement = place(files, out, kind);
     // The folder keeps an instructor's edits, and the zip must have them too.
-    for (auto& [name, content] : files)
-      content = read_file(std::filesystem::path(arguments.out) / name);
+    for (auto& [name, content] : files) content = read_file(out / name);
+    place_in_zip(files, zip, kind);
+  } else {
+    placement = place(files, out, kind);
   }
-  if (gradescope || zip == arguments.out) place_in_zip(files, zip, kind);
   print_placement(placement, "the " + kind, arguments.out);
   fmt::print(
       "{}",

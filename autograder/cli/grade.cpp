@@ -55,7 +55,7 @@ Reporting reporting_of(const GradeArguments& arguments) {
 
 /// All that could stop the marks from being written is tried now, before any long wait.
 Grading open_class(const GradeFolder& folder, const GradeArguments& arguments,
-                   const std::filesystem::path& answers_folder) {
+                   const std::filesystem::path& work_folder) {
   Grading grading{folder, read_class_state(folder)};
   name_assignment(grading.state, arguments);
   grading.assignment = assignment_of(grading.state);
@@ -64,8 +64,7 @@ Grading open_class(const GradeFolder& folder, const GradeArguments& arguments,
   clear_slurm_runs(folder);
   ProgressLine progress;
   progress.show("reading " + short_path(arguments.submissions));
-  grading.intake =
-      read_submissions(arguments.submissions, grading.assignment.lessons, answers_folder);
+  grading.intake = read_submissions(arguments.submissions, grading.assignment.lessons, work_folder);
   try_gradebook(folder, grading.assignment, grading.intake, reporting_of(arguments));
   offer_adjustments(folder.adjustments());
   read_adjustments(folder.adjustments(), grading.assignment, grading.intake);
@@ -150,9 +149,9 @@ int run_grade(const GradeArguments& arguments) {
   const GradeFolder folder = output_folder(arguments);
   const FolderClaim claim(folder);
   // An appeal must not replace the copies that were graded.
-  const ScratchFolder scratch;
-  const bool appeal = !arguments.student.empty() && std::filesystem::exists(folder.class_state());
-  Grading grading = open_class(folder, arguments, appeal ? scratch.path() : folder.state());
+  std::optional<ScratchFolder> appeal;
+  if (!arguments.student.empty() && std::filesystem::exists(folder.class_state())) appeal.emplace();
+  Grading grading = open_class(folder, arguments, appeal ? appeal->path() : folder.state());
   if (!arguments.student.empty()) return grade_one_student(grading, sandbox, arguments);
 
   const std::size_t checked =

@@ -41,7 +41,7 @@ std::uint64_t gpu_free_bytes();
 /// then use the GPU no more.
 void await_gpu();
 
-/// Whether a kernel has outlasted that patience. Only the end of the process stops it, and until
+/// Whether a kernel has taken that long. Only the end of the process stops it, and until
 /// then the owners below give nothing back.
 bool gpu_is_hung();
 

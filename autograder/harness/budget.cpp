@@ -137,14 +137,13 @@ class CostJudge {
   }
 
   void check_global_atomics(double most) {
-    const double per_kib = atomics_per_kib(seen_);
-    if (!(per_kib > most)) return;
+    if (!has_too_many_atomics(budget_, seen_)) return;
     const LineCost line =
         top_line(Space::global, Operation::atomic, [](const Traffic& it) { return it.bytes; });
     findings_.push_back(
         {Kind::technique, line.where,
          fmt::format("the threads make {} for each KiB of input, and the budget is {}",
-                     counted(per_kib, "global atomic"), most),
+                     counted(atomics_per_kib(seen_), "global atomic"), most),
          "Atomics on one address take turns. Let each block cover more of the input, combine its "
          "results on the chip, and only then update global memory."});
   }

@@ -1,9 +1,7 @@
 #include "packaging/placement.hpp"
 
 #include <algorithm>
-#include <map>
 
-#include "classroom/archive.hpp"
 #include "classroom/digest.hpp"
 #include "course/installation.hpp"
 #include "course/stored.hpp"
@@ -17,7 +15,7 @@ namespace fs = std::filesystem;
 /// What was written, so that an update can tell it from the user's work.
 struct FileList {
   std::string kind;
-  std::map<std::string, std::string> files;  ///< Each one's SHA-256, by its path.
+  Digests files;
 
   [[nodiscard]] bool has(const std::string& name, const std::string& content) const {
     return files.contains(name) && files.at(name) == sha256(content);
@@ -67,19 +65,9 @@ bool belongs_to_any(const std::string& name, const std::vector<std::string>& les
 /// If anything was added to it or changed in it, it may hold the only copy of that.
 bool is_unchanged_zip(const fs::path& zip, const std::string& kind) {
   try {
-    ArchiveAllowance allowance;
-    ArchiveReader reader(zip, allowance);
-    FileList listed;
-    std::map<std::string, std::string> found;
-    while (const std::optional<ArchiveEntry> entry = reader.next()) {
-      const std::string content = reader.read(allowance.bytes);
-      if (entry->name == file_list_name) {
-        listed = Json::parse(content).get<FileList>();
-      } else {
-        found[entry->name] = sha256(content);
-      }
-    }
-    return listed.kind == kind && listed.files == found;
+    const ListedZip found = read_listed_zip(zip, file_list_name);
+    const auto listed = Json::parse(found.list).get<FileList>();
+    return listed.kind == kind && listed.files == found.others;
   } catch (const std::exception&) {
     return false;
   }
