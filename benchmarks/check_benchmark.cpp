@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include "course/course.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"

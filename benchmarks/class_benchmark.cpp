@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "grading/parallel.hpp"
+#include "model/file.hpp"
 #include "process/child.hpp"
 #include "process/toolchain.hpp"
 #include "support/generated_class.hpp"

@@ -13,6 +13,7 @@
 
 #include "analysis/writers.hpp"
 #include "device/simulated_device.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/compiler.hpp"

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "simulator/lanes.hpp"
 

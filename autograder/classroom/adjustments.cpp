@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "course/toml_table.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab {
 namespace {

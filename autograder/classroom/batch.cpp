@@ -14,7 +14,7 @@
 #include "grading/assigned.hpp"
 #include "grading/parallel.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {

@@ -15,6 +15,7 @@
 #include "classroom/feedback_page.hpp"
 #include "classroom/gradebook.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 
 namespace warplab {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "classroom/page_parts.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "report/finding_html.hpp"
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"

@@ -6,9 +6,9 @@
 
 #include <cerrno>
 #include <cstring>
-#include <random>
 
 #include "course/stored.hpp"
+#include "model/text.hpp"
 
 namespace warplab {
 namespace {
@@ -76,11 +76,6 @@ ClassState read_class_state(const GradeFolder& folder) {
 
 void write_class_state(const GradeFolder& folder, const ClassState& state) {
   write_stored(folder.class_state(), class_state_format, state);
-}
-
-std::string random_token() {
-  std::random_device source;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
 }
 
 }  // namespace warplab

@@ -56,7 +56,4 @@ struct ClassState {
 ClassState read_class_state(const GradeFolder& folder);
 void write_class_state(const GradeFolder& folder, const ClassState& state);
 
-/// Hexadecimal digits that no one can foresee.
-std::string random_token();
-
 }  // namespace warplab

@@ -12,7 +12,7 @@
 #include "classroom/downloads/roster.hpp"
 #include "classroom/names.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab::downloads {
 namespace {

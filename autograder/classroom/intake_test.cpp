@@ -17,6 +17,7 @@
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/gradebook.hpp"
 #include "classroom/pack.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 

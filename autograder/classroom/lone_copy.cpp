@@ -4,6 +4,7 @@
 
 #include <regex>
 
+#include "model/file.hpp"
 #include "model/text.hpp"
 
 namespace warplab {

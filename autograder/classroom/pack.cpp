@@ -5,8 +5,8 @@
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/lone_copy.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
-#include "model/text.hpp"
 
 namespace warplab {
 namespace {

@@ -9,6 +9,8 @@
 
 #include "classroom/digest.hpp"
 #include "course/stored.hpp"
+#include "model/file.hpp"
+#include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/toolchain.hpp"
 

@@ -8,7 +8,6 @@
 
 #include "grading/score.hpp"
 #include "model/steadiness.hpp"
-#include "model/text.hpp"
 
 namespace warplab {
 namespace {
@@ -37,11 +36,9 @@ void move_threshold(LessonResult& result, double threshold, const Lesson& lesson
   timed.threshold = threshold;
   const SourceLine launch =
       check.findings.empty() ? SourceLine{result.file} : check.findings.front().where;
-  check = {
-      Status::pass,
-      {},
-      fmt::format("{} GB/s: a share of {:.2f} of cudaMemcpy, and the threshold is {:.2f}",
-                  grouped(static_cast<std::uint64_t>(timed.gb_per_s)), timed.share, threshold)};
+  check = {Status::pass,
+           {},
+           fmt::format("{}, and the threshold is {:.2f}", speed_text(timed), threshold)};
   if (timed.share >= threshold) return;
   check.status = Status::fail;
   check.findings.push_back(

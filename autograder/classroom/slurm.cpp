@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/shell_word.hpp"

@@ -6,7 +6,7 @@
 
 #include "course/private_lessons.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "process/toolchain.hpp"
 #include "report/terminal.hpp"
 

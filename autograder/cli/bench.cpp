@@ -10,6 +10,7 @@
 #include "cli/slurm_job.hpp"
 #include "device/gpu.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
 #include "process/toolchain.hpp"

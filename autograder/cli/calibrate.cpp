@@ -9,6 +9,7 @@
 #include "grading/calibration.hpp"
 #include "grading/ladder.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
 
@@ -41,7 +42,7 @@ LessonProfile timed_lesson(const Lesson& lesson) {
 
 }  // namespace
 
-int run_calibrate(const LessonArguments& arguments) {
+int run_calibrate(const CalibrateArguments& arguments) {
   const Course course = open_course();
   const std::vector<Lesson> lessons = chosen_lessons(course, arguments.lessons);
   if (goes_to_slurm(arguments.slurm)) return run_as_slurm_job(arguments.slurm, "gpu");

@@ -13,7 +13,7 @@
 #include "course/progress.hpp"
 #include "grading/assigned.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "report/check_text.hpp"
 
 namespace warplab::cli {

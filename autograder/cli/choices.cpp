@@ -33,7 +33,7 @@ std::optional<std::string> chosen_gpu(const std::string& device) {
   }
 }
 
-CheckOptions check_options(const LessonArguments& arguments) {
+CheckOptions check_options(const RunArguments& arguments) {
   return {arguments.device != "sim", arguments.seed.value_or(std::random_device()())};
 }
 

@@ -20,6 +20,6 @@ const Lesson& current_lesson(const Course& course);
 /// The name of the GPU to use, if any. With `gpu`, having none is an Error.
 std::optional<std::string> chosen_gpu(const std::string& device);
 
-CheckOptions check_options(const LessonArguments& arguments);
+CheckOptions check_options(const RunArguments& arguments);
 
 }  // namespace warplab::cli

@@ -22,28 +22,37 @@ struct SlurmArguments {
   std::vector<std::string> options;  ///< For sbatch, a word each.
 };
 
-/// What the commands that run lessons have in common.
+/// For a command that takes any number of lessons.
 struct LessonArguments {
   std::vector<std::string> lessons;
-  std::string device = "auto";
-  std::optional<std::uint64_t> seed;
   bool json = false;
-  SlurmArguments slurm;
 };
 
-struct CheckArguments : LessonArguments {
+/// For one that gives verdicts on them.
+struct RunArguments : LessonArguments {
+  std::string device = "auto";
+  std::optional<std::uint64_t> seed;
+};
+int run_verify(const RunArguments& arguments);
+
+struct CheckArguments : RunArguments {
   bool all = false;
   bool solutions = false;
   std::string file;
   std::string assignment;
+  SlurmArguments slurm;
 };
 int run_check(const CheckArguments& arguments);
-int run_verify(const LessonArguments& arguments);
-int run_calibrate(const LessonArguments& arguments);
+
+struct CalibrateArguments : LessonArguments {
+  SlurmArguments slurm;
+};
+int run_calibrate(const CalibrateArguments& arguments);
 
 struct BenchArguments : LessonArguments {
   std::string chart;
   std::vector<double> scales{0.25, 1, 4};
+  SlurmArguments slurm;
 };
 int run_bench(const BenchArguments& arguments);
 

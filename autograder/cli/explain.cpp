@@ -9,8 +9,8 @@
 #include "cli/commands.hpp"
 #include "cli/progress_line.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
-#include "model/text.hpp"
 #include "report/explanation_page.hpp"
 #include "report/explanation_text.hpp"
 

@@ -4,7 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/placing.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "packaging/platform_package.hpp"
 #include "packaging/upload_results.hpp"
 #include "report/terminal.hpp"

@@ -8,6 +8,8 @@
 #include "cli/slurm_job.hpp"
 #include "course/stored.hpp"
 #include "grading/parallel.hpp"
+#include "model/file.hpp"
+#include "model/text.hpp"
 
 namespace warplab::cli {
 namespace {

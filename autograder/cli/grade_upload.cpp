@@ -10,6 +10,7 @@
 #include "cli/commands.hpp"
 #include "grading/assigned.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "packaging/platform_package.hpp"
 #include "packaging/upload_results.hpp"

@@ -10,6 +10,7 @@
 #include "cli/student.hpp"
 #include "course/reply.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "report/terminal.hpp"
 

@@ -11,7 +11,7 @@
 #include "cli/guidance.hpp"
 #include "cli/lesson_page.hpp"
 #include "cli/student.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "cli/student.hpp"
 #include "course/course.hpp"
 #include "course/stub.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab::cli {

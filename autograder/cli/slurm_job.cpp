@@ -7,6 +7,7 @@
 #include "classroom/grade_folder.hpp"
 #include "cli/progress_line.hpp"
 #include "course/course.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/toolchain.hpp"
 

@@ -41,7 +41,7 @@ inline void add_lessons(CLI::App& command, LessonArguments& arguments) {
   add_json_flag(command, arguments.json);
 }
 
-inline void add_run_options(CLI::App& command, LessonArguments& arguments) {
+inline void add_run_options(CLI::App& command, RunArguments& arguments) {
   add_lessons(command, arguments);
   add_device_option(command, arguments.device);
   command.add_option("--seed", arguments.seed, "Repeat the run that had this seed")

@@ -21,7 +21,7 @@ void print_claim(const Claim& claim) {
 
 }  // namespace
 
-int run_verify(const LessonArguments& arguments) {
+int run_verify(const RunArguments& arguments) {
   const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
   const std::optional<std::string> gpu = chosen_gpu(arguments.device);
   const CheckOptions options = check_options(arguments);

@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 
 namespace warplab {

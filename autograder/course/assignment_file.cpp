@@ -12,7 +12,6 @@
 #include "course/toml_table.hpp"
 #include "model/error.hpp"
 #include "model/technique.hpp"
-#include "model/text.hpp"
 
 namespace warplab {
 namespace {

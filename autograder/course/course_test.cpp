@@ -9,7 +9,7 @@
 #include "course/progress.hpp"
 #include "course/share_chart.hpp"
 #include "course/tuning_steps.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "model/file.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
 #include "process/compiler.hpp"

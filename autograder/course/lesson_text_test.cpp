@@ -8,7 +8,7 @@
 #include "course/progress.hpp"
 #include "course/reply.hpp"
 #include "course/saves.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {

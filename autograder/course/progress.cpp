@@ -3,9 +3,10 @@
 #include <fmt/ranges.h>
 
 #include "course/course.hpp"
-#include "course/durable.hpp"
 #include "course/stored.hpp"
 #include "course/stub.hpp"
+#include "model/file.hpp"
+#include "model/text.hpp"
 #include "process/file_lock.hpp"
 
 namespace warplab {

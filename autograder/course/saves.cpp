@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab {
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
-#include "model/text.hpp"
 
 namespace warplab {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "course/course.hpp"
-#include "course/durable.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/toolchain.hpp"

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab {
 

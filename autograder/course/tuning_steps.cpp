@@ -4,6 +4,7 @@
 
 #include "course/course.hpp"
 #include "course/toml_table.hpp"
+#include "model/file.hpp"
 
 namespace warplab {
 namespace {

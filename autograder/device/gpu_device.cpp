@@ -1,6 +1,7 @@
 #include "device/gpu_device.hpp"
 
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "ptx/reader.hpp"
 #include "simulator/decode/layout.hpp"

@@ -6,6 +6,7 @@
 #include "device/garbage.hpp"
 #include "device/launch_rules.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "ptx/reader.hpp"
 #include "simulator/machine.hpp"

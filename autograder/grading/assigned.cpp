@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "grading/score.hpp"
-#include "model/text.hpp"
 
 namespace warplab {
 
@@ -34,11 +33,10 @@ LessonResult as_timed_elsewhere(LessonResult result, const CheckOptions& options
   result[Check::bandwidth] = {
       .status = Status::unmeasured,
       .summary = fmt::format(
-          "{} GB/s on your {}: a share of {:.2f} of cudaMemcpy. Marks are timed on the {}, where "
+          "{}. Marks are timed on the {}, where "
           "the threshold is {:.2f}. Shares differ between models, so your figure shows whether a "
           "change helps, but not whether it will pass",
-          grouped(static_cast<std::uint64_t>(result.bandwidth->gb_per_s)),
-          result.gpu.value_or("GPU"), result.bandwidth->share, options.gpu_model,
+          speed_text(*result.bandwidth, "on your " + result.gpu.value_or("GPU")), options.gpu_model,
           options.threshold.value_or(0))};
   result.bandwidth.reset();
   result.score = score(result, options.points);

@@ -4,6 +4,7 @@
 
 #include "grading/score.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"

@@ -9,6 +9,7 @@
 #include "course/snippet.hpp"
 #include "course/stored.hpp"
 #include "grading/explain.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/toolchain.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "model/file.hpp"
 #include "model/json.hpp"
-#include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/host_failure.hpp"
 #include "process/host_lines.hpp"

@@ -4,6 +4,7 @@
 
 #include "course/reply.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 
 namespace warplab {

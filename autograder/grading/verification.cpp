@@ -15,6 +15,7 @@
 #include "grading/parallel.hpp"
 #include "grading/text_faults.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 

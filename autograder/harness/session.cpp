@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "course/profile.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/compiler.hpp"
 #include "process/host_lines.hpp"
@@ -218,9 +219,8 @@ std::string Session::summary(Check check) const {
                          budget_text(budget));
     case Check::bandwidth:
       if (!bandwidth) return {};
-      return fmt::format("{} GB/s at {}: a share of {:.2f} of cudaMemcpy, and {} is {:.2f}",
-                         grouped(static_cast<std::uint64_t>(bandwidth->gb_per_s)),
-                         lesson.size_text(timed_size), bandwidth->share,
+      return fmt::format("{}, and {} is {:.2f}",
+                         speed_text(*bandwidth, "at " + lesson.size_text(timed_size)),
                          options.threshold || find_profile(lesson, gpu_name.value_or(""))
                              ? "the threshold"
                              : "with no profile of this GPU the lesson's default threshold",

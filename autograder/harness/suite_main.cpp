@@ -10,7 +10,7 @@
 
 #include "course/course.hpp"
 #include "harness/session.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab {
 namespace {

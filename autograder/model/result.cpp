@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "model/error.hpp"
+#include "model/text.hpp"
 
 namespace warplab {
 
@@ -23,6 +24,12 @@ Check check_named(std::string_view text) {
     if (name(check) == text) return check;
   }
   throw Error("'{}' is not one of the five checks", text);
+}
+
+std::string speed_text(const Bandwidth& bandwidth, std::string_view setting) {
+  return fmt::format("{} GB/s{}{}: a share of {:.2f} of cudaMemcpy",
+                     grouped(static_cast<std::uint64_t>(bandwidth.gb_per_s)),
+                     setting.empty() ? "" : " ", setting, bandwidth.share);
 }
 
 std::string shortfall_text(const Bandwidth& bandwidth) {

@@ -42,6 +42,9 @@ struct Bandwidth {
   double scale = 0;  ///< The part of the lesson's timed size that was timed. 0 if it is not known.
 };
 
+/// "2,900 GB/s at n = 8: a share of 0.95 of cudaMemcpy". `setting` may be empty.
+std::string speed_text(const Bandwidth& bandwidth, std::string_view setting = {});
+
 /// The message of a `too-slow` finding.
 std::string shortfall_text(const Bandwidth& bandwidth);
 

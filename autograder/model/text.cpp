@@ -2,37 +2,12 @@
 
 #include <cxxabi.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cmath>
-#include <cstring>
-#include <fstream>
 #include <memory>
-#include <sstream>
-
-#include "model/error.hpp"
+#include <random>
 
 namespace warplab {
-
-std::string read_file(const std::filesystem::path& path) {
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream) throw Error("cannot read {}: {}", path.string(), std::strerror(errno));
-  std::ostringstream content;
-  content << stream.rdbuf();
-  return std::move(content).str();
-}
-
-void write_file(const std::filesystem::path& path, std::string_view content) {
-  const std::string draft = fmt::format("{}.{}.tmp", path.string(), getpid());
-  std::ofstream stream(draft, std::ios::binary);
-  stream << content;
-  stream.close();
-  if (!stream || std::rename(draft.c_str(), path.c_str()) != 0) {
-    const std::string reason = std::strerror(errno);
-    std::remove(draft.c_str());
-    throw Error("cannot write {}: {}", path.string(), reason);
-  }
-}
 
 std::string text_fingerprint(std::string_view text) {
   // FNV-1a, which unlike std::hash is the same everywhere.
@@ -41,8 +16,9 @@ std::string text_fingerprint(std::string_view text) {
   return fmt::format("{:016x}", hash);
 }
 
-std::string fingerprint(const std::filesystem::path& file) {
-  return std::filesystem::is_regular_file(file) ? text_fingerprint(read_file(file)) : "";
+std::string random_token() {
+  std::random_device source;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", source(), source(), source(), source());
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,17 +10,11 @@ namespace warplab {
 /// Some editors start a file with this, and Excel needs it to read a CSV's accents rightly.
 inline constexpr std::string_view utf8_bom = "\xEF\xBB\xBF";
 
-/// The whole of a file. Throws an Error that names it.
-std::string read_file(const std::filesystem::path& path);
-
-/// Replaces a file at a stroke, so that a crash leaves the old content or the new.
-void write_file(const std::filesystem::path& path, std::string_view content);
-
 /// Changes when the text does.
 std::string text_fingerprint(std::string_view text);
 
-/// Changes when the file does. Empty if there is no such file.
-std::string fingerprint(const std::filesystem::path& file);
+/// Hexadecimal digits that no one can foresee.
+std::string random_token();
 
 /// The pieces of `text` between separators, empty ones too.
 std::vector<std::string> split(std::string_view text, char separator);

@@ -11,6 +11,7 @@
 #include "course/profile.hpp"
 #include "course/stub.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "packaging/assignment_page.hpp"
 #include "packaging/solution_search.hpp"

@@ -3,7 +3,7 @@
 #include "classroom/archive.hpp"
 #include "course/installation.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab {
 namespace {

@@ -7,7 +7,7 @@
 #include "course/installation.hpp"
 #include "course/private_lessons.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "packaging/file_set.hpp"
 
 namespace warplab {

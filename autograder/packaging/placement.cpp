@@ -6,6 +6,7 @@
 #include "course/installation.hpp"
 #include "course/stored.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 
 namespace warplab {
 namespace {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 
 namespace warplab {

@@ -7,6 +7,7 @@
 #include <regex>
 
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/diagnostics.hpp"

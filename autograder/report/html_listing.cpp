@@ -8,6 +8,7 @@
 
 #include "model/json.hpp"
 #include "model/text.hpp"
+#include "report/bank_turns.hpp"
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"
 #include "report/terminal.hpp"

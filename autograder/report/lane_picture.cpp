@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
-#include <set>
 
 #include "model/text.hpp"
+#include "report/bank_turns.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab {
@@ -24,40 +23,6 @@ std::vector<int> shortened(std::vector<int> lanes, std::size_t columns) {
   return lanes;
 }
 
-/// The lanes of a phase that crowd one bank most, with one for each word if they share words.
-std::vector<int> crowd_in(const Request& request, Mask phase, bool sharing) {
-  std::map<Address, std::vector<int>> lanes_by_bank;
-  std::set<Address> words;
-  for (int lane = 0; lane < warp_size; ++lane) {
-    const Address word = request.addresses[lane] / bank_bytes;
-    if (has_lane(phase, lane) && (words.insert(word).second || !sharing))
-      lanes_by_bank[word % bank_count].push_back(lane);
-  }
-  std::vector<int> most;
-  for (const auto& [bank, lanes] : lanes_by_bank) {
-    if (lanes.size() > most.size()) most = lanes;
-  }
-  return most;
-}
-
-std::vector<int> crowded_lanes(const Example& example) {
-  std::vector<int> most;
-  for (const Mask phase : phases_of(example)) {
-    const std::vector<int> crowd = crowd_in(example.request, phase, shares_words(example));
-    if (crowd.size() > most.size()) most = crowd;
-  }
-  return most;
-}
-
-std::vector<Mask> busy_phases(Mask lanes, int phase_lanes) {
-  std::vector<Mask> phases;
-  for (int first = 0; first < warp_size; first += phase_lanes) {
-    if (const Mask phase = lanes & (all_lanes >> (warp_size - phase_lanes) << first))
-      phases.push_back(phase);
-  }
-  return phases;
-}
-
 /// A reader who wrote a plain `int` access needs to hear why it is wide.
 std::string remark_on_phases(const Example& example) {
   if (example.cost == example.ideal || phases_of(example).size() == 1) return {};
@@ -68,24 +33,6 @@ std::string remark_on_phases(const Example& example) {
 }
 
 }  // namespace
-
-std::vector<Mask> phases_of(const Example& example) {
-  const Request& request = example.request;
-  if (request.space != Space::shared) return {request.lanes};
-  const int phase_lanes = bank_count * bank_bytes / std::max(request.width, bank_bytes);
-  std::vector<Mask> phases = busy_phases(request.lanes, phase_lanes);
-  // The ideal is one wavefront a phase, so it tells whether the phases were twice as long.
-  if (phase_lanes == warp_size || std::ssize(phases) <= example.ideal) return phases;
-  return busy_phases(request.lanes, 2 * phase_lanes);
-}
-
-bool shares_words(const Example& example) {
-  if (example.request.operation != Operation::atomic) return true;
-  std::ptrdiff_t turns = 0;
-  for (const Mask phase : phases_of(example))
-    turns += std::ssize(crowd_in(example.request, phase, false));
-  return example.cost < turns;
-}
 
 std::string example_summary(const Example& example) {
   const Request& request = example.request;

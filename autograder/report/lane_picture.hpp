@@ -1,17 +1,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "model/cost.hpp"
 
 namespace warplab {
-
-/// The active lanes of each phase that has any. Only lanes of one phase can conflict.
-std::vector<Mask> phases_of(const Example& example);
-
-/// Whether lanes on one word were served together. In most atomics they are not.
-bool shares_words(const Example& example);
 
 /// A sentence on what a request costs, and why.
 std::string example_summary(const Example& example);

@@ -7,6 +7,7 @@
 
 #include "analysis/cost_findings.hpp"
 #include "device/simulated_device.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "runtime/channel.hpp"
 #include "runtime/device_limits.hpp"

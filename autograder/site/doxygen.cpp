@@ -1,6 +1,7 @@
 #include "site/doxygen.hpp"
 
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/toolchain.hpp"

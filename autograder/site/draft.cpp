@@ -9,6 +9,7 @@
 #include "course/snippet.hpp"
 #include "grading/example_figures.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "course/lesson_text.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "report/html.hpp"
 #include "site/markdown.hpp"

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "course/stored.hpp"
+#include "model/file.hpp"
 
 namespace warplab {
 

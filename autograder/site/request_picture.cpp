@@ -4,11 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <vector>
 
+#include "report/bank_turns.hpp"
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"
 
@@ -125,36 +125,6 @@ svg::Picture sector_picture(const Request& request) {
   return {shapes, numbers_y + 10};
 }
 
-struct ServedWord {
-  Address word = 0;
-  int bank = 0;
-  int turn = 0;
-  std::vector<int> lanes;
-};
-
-struct ServedPhase {
-  std::vector<ServedWord> words;
-  int turns = 0;
-};
-
-ServedPhase serve_phase(const Request& request, Mask lanes, bool sharing) {
-  ServedPhase phase;
-  std::array<int, bank_count> queues{};
-  for (int lane = 0; lane < warp_size; ++lane) {
-    if (!has_lane(lanes, lane)) continue;
-    const Address word = request.addresses[lane] / bank_bytes;
-    const auto bank = static_cast<int>(word % bank_count);
-    const auto known = std::ranges::find(phase.words, word, &ServedWord::word);
-    if (sharing && known != phase.words.end()) {
-      known->lanes.push_back(lane);
-    } else {
-      phase.words.push_back({word, bank, queues[bank]++, {lane}});
-    }
-  }
-  phase.turns = std::ranges::max(queues);
-  return phase;
-}
-
 svg::Picture bank_picture(const Example& example) {
   const int banks = std::max(example.request.width / bank_bytes, 1);
   const int row = example.cost > 16 ? 14 : 18;
@@ -162,8 +132,7 @@ svg::Picture bank_picture(const Example& example) {
   Mask used = 0;
   int y = memory_top + cell_height;
   int wavefront = 0;
-  for (const Mask lanes : phases_of(example)) {
-    const ServedPhase phase = serve_phase(example.request, lanes, shares_words(example));
+  for (const ServedPhase& phase : served_phases(example)) {
     y += 7;
     for (int turn = 0; turn < phase.turns; ++turn) {
       const int top = y + turn * row;
@@ -195,8 +164,7 @@ std::string picture_key(const Example& example) {
     const auto shared = [](const ServedWord& word) { return word.lanes.size() > 1; };
     int rows = 0;
     bool any_shared = false;
-    for (const Mask lanes : phases_of(example)) {
-      const ServedPhase phase = serve_phase(request, lanes, shares_words(example));
+    for (const ServedPhase& phase : served_phases(example)) {
       rows += phase.turns;
       any_shared |= std::ranges::any_of(phase.words, shared);
     }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grading/parallel.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/toolchain.hpp"
 #include "report/html.hpp"

@@ -1,6 +1,7 @@
 // The bundle, packed from this build and used from another folder.
 #include <regex>
 
+#include "model/text.hpp"
 #include "support/scratch_course.hpp"
 
 namespace warplab {

@@ -5,6 +5,7 @@
 #include <regex>
 #include <set>
 
+#include "model/text.hpp"
 #include "support/answer.hpp"
 
 namespace warplab {

@@ -4,8 +4,8 @@
 
 #include <regex>
 
+#include "model/file.hpp"
 #include "model/json.hpp"
-#include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"
 #include "process/toolchain.hpp"

@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "process/scratch_folder.hpp"
 #include "process/shell_word.hpp"
 

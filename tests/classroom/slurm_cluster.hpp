@@ -8,6 +8,7 @@
 
 #include <list>
 
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"

@@ -2,6 +2,7 @@
 #include <future>
 #include <optional>
 
+#include "model/text.hpp"
 #include "slurm_cluster.hpp"
 #include "small_course.hpp"
 

@@ -8,6 +8,7 @@
 #include <map>
 #include <set>
 
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 

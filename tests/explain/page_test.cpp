@@ -1,9 +1,11 @@
 // What `explain` shows: its page, and its text in a terminal.
 #include <gmock/gmock.h>
 
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"
+#include "report/bank_turns.hpp"
 #include "report/explanation_page.hpp"
 #include "report/explanation_text.hpp"
 #include "report/lane_picture.hpp"

@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "read_ptx.hpp"
 
 namespace warplab {

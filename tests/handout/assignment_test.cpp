@@ -4,6 +4,7 @@
 #include "course/profile.hpp"
 #include "grading/assigned.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
 #include "support/scratch_course.hpp"
 
 namespace warplab {

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "course/profile.hpp"
+#include "model/text.hpp"
 #include "support/scratch_course.hpp"
 
 namespace warplab {
@@ -245,6 +246,27 @@ TEST_F(Handout, ANewPrivateLessonPassesVerifyAndChangesNothingOfOurs) {
   now.erase(".warplab/private.json");
   EXPECT_TRUE(now == before);
   EXPECT_THAT(warplab({"verify", "99", "--device", "sim", "--seed", "1"}), HasSubstr(" 0 failed"));
+}
+
+TEST_F(Handout, APrivateLessonIsNotJudgedByTheSuiteOfAnotherCopy) {
+  warplab({"new", "98-secret", "--in", private_});
+  // An installation that has built a lesson of that name. Its suite only leaves a trace.
+  const Path suite = folder_ / "built/lib/warplab/98-secret-suite";
+  fs::create_directories(suite.parent_path());
+  fs::create_directories(folder_ / "built/bin");
+  fs::copy(warplab_program(), folder_ / "built/bin");
+  write_file(suite, "#!/bin/sh\n: >\"$0.ran\"\n");
+  fs::permissions(suite, fs::perms::owner_all);
+  environment_["WARPLAB_COURSE"] = course_;
+  const auto check_if_built_from = [&](const std::string& source) {
+    write_file(suite.string() + ".cpp", source);
+    return run_here({folder_ / "built/bin/warplab", "check", "98"}).output;
+  };
+  const std::string own = read_file(private_ / "lessons/98-secret/suite.cpp");
+  EXPECT_THAT(check_if_built_from(own + "// Another copy.\n"), HasSubstr("has not been built yet"));
+  EXPECT_FALSE(fs::exists(suite.string() + ".ran"));
+  const std::string output = check_if_built_from(own);
+  EXPECT_TRUE(fs::exists(suite.string() + ".ran")) << output;
 }
 
 TEST_F(Handout, NewNeverOverwrites) {

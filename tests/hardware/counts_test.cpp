@@ -10,6 +10,7 @@
 #include <set>
 
 #include "grading/explain.hpp"
+#include "model/text.hpp"
 #include "recording.hpp"
 
 namespace warplab {

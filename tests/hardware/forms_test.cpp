@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "model/text.hpp"
 #include "ptx/reader.hpp"
 #include "recording.hpp"
 #include "simulator/executor.hpp"

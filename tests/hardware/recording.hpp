@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/file.hpp"
 #include "model/text.hpp"
 
 /// Reads what tests/hardware/record wrote.

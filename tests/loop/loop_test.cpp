@@ -6,6 +6,7 @@
 #include "course/lesson_text.hpp"
 #include "course/private_lessons.hpp"
 #include "course/stub.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"

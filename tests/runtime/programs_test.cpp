@@ -5,6 +5,7 @@
 #include <set>
 
 #include "grading/explain.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 

@@ -6,8 +6,8 @@
 
 #include "course/course.hpp"
 #include "grading/check.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
-#include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "course/course.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"
 #include "process/toolchain.hpp"

@@ -3,6 +3,7 @@
 
 #include "classroom/downloads/roster.hpp"
 #include "classroom/names.hpp"
+#include "model/file.hpp"
 #include "model/text.hpp"
 
 namespace warplab::downloads {

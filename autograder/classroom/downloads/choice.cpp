@@ -10,7 +10,7 @@
 #include "classroom/digest.hpp"
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/names.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab::downloads {
 namespace {

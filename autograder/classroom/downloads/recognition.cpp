@@ -5,7 +5,7 @@
 
 #include "classroom/names.hpp"
 #include "course/stub.hpp"
-#include "model/text.hpp"
+#include "model/file.hpp"
 
 namespace warplab::downloads {
 namespace {
