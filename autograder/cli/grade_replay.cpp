@@ -38,23 +38,20 @@ void compare_with_record(Replay& replay, const LessonResult& before, const Recor
       changes.empty()
           ? fmt::format("The verdict is the same as the stored one, which has {} points.",
                         points_text(before.score.points))
-          : fmt::format("The verdict differs: {}. The stored one, with {} points, stands; "
-                        "adjustments.toml can change the mark.",
+          : fmt::format("The verdict differs: {}. The stored one has {} points.",
                         fmt::join(changes, "; "), points_text(before.score.points)));
   if (before.gpu && !now.gpu)
     replay.remarks.push_back(
         fmt::format("It was made on the {}, and this one with no GPU.", *before.gpu));
   if (before.bandwidth && now.bandwidth)
     replay.remarks.push_back(fmt::format("Its share was {:.3f}.", before.bandwidth->share));
-  if (!same_rules(stored.rules, fresh.rules))
-    replay.remarks.emplace_back(
-        "The lesson or its techniques have changed since, so a run without --student will replace "
-        "it.");
   if (stored.tools != fresh.tools) {
     replay.remarks.push_back(fmt::format("It came from warplab {}, nvcc {} and g++ {}.",
                                          stored.tools.warplab, stored.tools.nvcc,
                                          stored.tools.cxx));
   }
+  if (!same_rules(stored.rules, fresh.rules))
+    replay.remarks.emplace_back("The lesson or its techniques have changed since.");
 }
 
 Replay replay_lesson(const Batch& batch, LessonMark mark, const Machine& machine) {
@@ -72,6 +69,12 @@ Replay replay_lesson(const Batch& batch, LessonMark mark, const Machine& machine
   Replay replay{{*fresh.result, answer, fresh}};
   if (stored && stored->result) {
     compare_with_record(replay, mark.unchecked ? *stored->result : mark.result, *stored);
+    if (batch.needs_check(answer, machine.tools, !machine.gpus.empty())) {
+      replay.remarks.emplace_back("A run without --student will replace the stored verdict.");
+    } else if (replay.same == false) {
+      replay.remarks.emplace_back(
+          "The stored verdict stands; adjustments.toml can change the mark.");
+    }
   } else {
     batch.store(answer, fresh);
     replay.remarks.emplace_back(

@@ -2,11 +2,13 @@
 #include <csignal>
 
 #include "classroom/digest.hpp"
+#include "classroom/grade_folder.hpp"
 #include "small_course.hpp"
 
 namespace warplab {
 namespace {
 
+using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -92,6 +94,28 @@ TEST_F(Grade, KeepsTheInstructorsChangesAndReplaysAnAppeal) {
   // A changed file is the only one that is checked again.
   write_download(download_, {working_kinds[0], broken_kinds[4]});
   EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 1 file."));
+}
+
+TEST_F(Grade, SaysInAnAppealWhetherTheStoredVerdictStands) {
+  write_download(download_, {working_kinds[0]});
+  warplab(grading(out_));
+  const Path file =
+      std::filesystem::directory_iterator(GradeFolder{out_}.records() / "02-uchar4-shared-copy")
+          ->path();
+  Json record = Json::parse(read_file(file));
+  record["result"]["checks"]["efficient"]["status"] = "fail";
+  const auto appeal_against = [&](const std::string& key, const std::string& field) {
+    Json changed = record;
+    if (!key.empty()) changed[key][field] = "0";
+    write_file(file, dump(changed));
+    return flat(warplab(grading(out_, {"--student", "1000"})));
+  };
+  const auto differs = HasSubstr("The verdict differs: efficient was fail, and is pass");
+  const auto stands = HasSubstr("stands");
+  const auto replaced = HasSubstr("will replace");
+  EXPECT_THAT(appeal_against("", ""), AllOf(differs, stands, Not(replaced)));
+  EXPECT_THAT(appeal_against("rules", "architecture"), AllOf(differs, replaced, Not(stands)));
+  EXPECT_THAT(appeal_against("toolchain", "nvcc"), AllOf(differs, replaced, Not(stands)));
 }
 
 TEST_F(Grade, AppliesTheLatePolicyAndAnExtensionWhereTheDownloadHasTimes) {
