@@ -25,10 +25,12 @@ bool loads_under(double share, const Observation& seen) {
 
 void BlockLoads::on_launch(const sim::Grid& grid) {
   samples_.push_back({grid.launch.kernel, grid.kernel.name});
+  cooperating_.clear();
 }
 
 void BlockLoads::on_block_start(sim::Block& block) {
   running_[block.slot] = 0;
+  cooperating_.erase(block.slot);
 }
 
 void BlockLoads::on_access(const sim::Access& access) {
@@ -37,7 +39,10 @@ void BlockLoads::on_access(const sim::Access& access) {
   const sim::Block& block = *access.warp->block;
   const auto bytes = static_cast<std::uint64_t>(access.bytes) * std::popcount(access.lanes);
   Sample& sample = samples_.back();
-  if (op.action == sim::Action::atomic || op.ordering.strong) sample.cooperates = true;
+  if (op.action == sim::Action::atomic || op.ordering.strong) {
+    sample.cooperates = true;
+    cooperating_.insert(block.slot);
+  }
   if (op.action == sim::Action::store && block.index == 0) sample.stored_by_first += bytes;
   if (op.action != sim::Action::load) return;
   sample.loaded += bytes;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,8 +34,9 @@ class BlockLoads : public sim::Observer {
   [[nodiscard]] std::optional<Finding> unread_results(const std::vector<const Launch*>& launches,
                                                       const Workload& workload) const;
 
-  /// Whether the latest launch's blocks have made an atomic or used a flag.
-  [[nodiscard]] bool last_cooperates() const { return samples_.back().cooperates; }
+  /// Whether a block that may still be running has made an atomic or used a flag. If none has, they
+  /// cannot know that other blocks were left out.
+  [[nodiscard]] bool last_cooperates() const { return !cooperating_.empty(); }
 
  private:
   /// What the blocks of one launch did, in bytes.
@@ -49,6 +51,7 @@ class BlockLoads : public sim::Observer {
   };
 
   std::map<int, std::uint64_t> running_;  // By slot.
+  std::set<int> cooperating_;             // Slots.
   std::vector<Sample> samples_;
 };
 

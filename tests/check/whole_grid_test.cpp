@@ -109,6 +109,17 @@ TEST(SampledBlocks, MayAssertWhatHoldsForRandomInput) {
                                     "row[5].y + row[6].z != 0);"}})));
 }
 
+TEST(SampledBlocks, MayNotFailAnAssertThoughOtherBlocksMakeAtomics) {
+  const auto with_limit = [](const std::string& limit) {
+    return check_edited(
+        "10", "tuned/10-reduction.cu",
+        {{"#include", "#include <cassert>\n#include"},
+         {"uint32_t own = 0;", "uint32_t own = 0; assert(first < " + limit + ");"}});
+  };
+  expect_failure(with_limit("1 << 24"), Check::correct, Kind::crash, "n = 134,217,728");
+  expect_pass(with_limit("n"));
+}
+
 TEST(SampledBlocks, SeeWhatALargeMemsetHasWritten) {
   expect_pass(check_source(edited(
       {{"// globals", "__device__ int minus_one[1 << 17];"},
