@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 
-#include "classroom/grade_folder.hpp"
 #include "cli/progress_line.hpp"
 #include "course/course.hpp"
 #include "model/file.hpp"

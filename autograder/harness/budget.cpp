@@ -47,7 +47,7 @@ class CostJudge {
     check_forbidden();
     check_required();
     if (budget_.input_passes) check_passes(*budget_.input_passes);
-    if (budget_.global_atomics_per_kib) check_global_atomics(*budget_.global_atomics_per_kib);
+    if (has_too_many_atomics(budget_, seen_)) report_global_atomics();
     if (budget_.shared_atomic_ratio)
       check_ratio(Space::shared, Operation::atomic, *budget_.shared_atomic_ratio);
     if (budget_.through_shared) check_through_shared(*budget_.through_shared);
@@ -136,14 +136,14 @@ class CostJudge {
          "Load each element once, and keep it in registers or shared memory until it has served."});
   }
 
-  void check_global_atomics(double most) {
-    if (!has_too_many_atomics(budget_, seen_)) return;
+  void report_global_atomics() {
     const LineCost line =
         top_line(Space::global, Operation::atomic, [](const Traffic& it) { return it.bytes; });
     findings_.push_back(
         {Kind::technique, line.where,
          fmt::format("the threads make {} for each KiB of input, and the budget is {}",
-                     counted(atomics_per_kib(seen_), "global atomic"), most),
+                     counted(atomics_per_kib(seen_), "global atomic"),
+                     *budget_.global_atomics_per_kib),
          "Atomics on one address take turns. Let each block cover more of the input, combine its "
          "results on the chip, and only then update global memory."});
   }
