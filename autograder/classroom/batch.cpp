@@ -109,14 +109,14 @@ std::vector<Answer> Batch::work(const Intake& intake, const Tools& tools, bool c
   return answers;
 }
 
-Record Batch::check_answer(const Answer& answer, const Machine& machine, std::size_t turn) const {
+Record Batch::check_answer(const Answer& answer, const GradingHost& host, std::size_t turn) const {
   const Part& part = parts_.at(answer.lesson);
   CheckOptions options = part.options;
   options.seed = seed_of(secret_, answer);
-  options.sandbox = machine.sandbox;
-  options.use_gpu = !machine.gpus.empty();
-  if (options.use_gpu) options.which_gpu = machine.gpus[turn % machine.gpus.size()];
-  Record record{part.rules, machine.tools, std::string(name(machine.sandbox))};
+  options.sandbox = host.sandbox;
+  options.use_gpu = !host.gpus.empty();
+  if (options.use_gpu) options.which_gpu = host.gpus[turn % host.gpus.size()];
+  Record record{part.rules, host.tools, std::string(name(host.sandbox))};
   try {
     record.result = check_copy(part.lesson, answer, options);
   } catch (const std::exception& error) {
@@ -134,7 +134,7 @@ void Batch::store(const Answer& answer, Record record) const {
   write_record(record_file(answer), record);
 }
 
-void Batch::run(const std::vector<Answer>& answers, const Machine& machine, int workers,
+void Batch::run(const std::vector<Answer>& answers, const GradingHost& host, int workers,
                 const std::function<bool(std::size_t)>& done) const {
   std::atomic<std::size_t> next = 0;
   std::mutex reporting;
@@ -145,8 +145,8 @@ void Batch::run(const std::vector<Answer>& answers, const Machine& machine, int 
     loops.emplace_back([&, worker] {
       for (std::size_t at = next++; at < answers.size(); at = next++) {
         // A Slurm task that is requeued starts its slice from the top.
-        if (needs_check(answers[at], machine.tools, !machine.gpus.empty()))
-          store(answers[at], check_answer(answers[at], machine, worker));
+        if (needs_check(answers[at], host.tools, !host.gpus.empty()))
+          store(answers[at], check_answer(answers[at], host, worker));
         const std::lock_guard lock(reporting);
         if (!done(++finished)) next = answers.size();
       }

@@ -27,7 +27,7 @@ WARPLAB_DECLARE_JSON(Answer)
 std::optional<Answer> answer_of(const Submission& student, const std::string& lesson);
 
 /// What this machine can check with.
-struct Machine {
+struct GradingHost {
   Tools tools;
   Sandbox sandbox = Sandbox::none;
   std::vector<std::string> gpus{};  ///< Of the class's model, as CUDA_VISIBLE_DEVICES names them.
@@ -52,13 +52,13 @@ class Batch {
                                          bool can_time) const;
 
   /// Checks an answer with its own seed, and stores nothing. A failure of the grader is in the
-  /// record. `turn` chooses among the machine's GPUs.
-  [[nodiscard]] Record check_answer(const Answer& answer, const Machine& machine,
+  /// record. `turn` chooses among the host's GPUs.
+  [[nodiscard]] Record check_answer(const Answer& answer, const GradingHost& host,
                                     std::size_t turn = 0) const;
 
   /// Checks those that need it, `workers` at a time, and stores each record at once. `done` is
   /// called after each answer, by one thread at a time, and says whether to go on.
-  void run(const std::vector<Answer>& answers, const Machine& machine, int workers,
+  void run(const std::vector<Answer>& answers, const GradingHost& host, int workers,
            const std::function<bool(std::size_t)>& done) const;
 
   void store(const Answer& answer, Record record) const;

@@ -71,20 +71,20 @@ Grading open_class(const GradeFolder& folder, const GradeArguments& arguments,
   return grading;
 }
 
-Machine this_machine(Grading& grading, Sandbox sandbox, const GradeArguments& arguments) {
-  Machine machine{own_tools(), sandbox, class_gpus(grading, arguments.device)};
-  calibrate_for_class(grading, machine.gpus);
-  return machine;
+GradingHost this_machine(Grading& grading, Sandbox sandbox, const GradeArguments& arguments) {
+  GradingHost host{own_tools(), sandbox, class_gpus(grading, arguments.device)};
+  calibrate_for_class(grading, host.gpus);
+  return host;
 }
 
 std::size_t check_here(Grading& grading, Sandbox sandbox, const GradeArguments& arguments) {
-  const Machine machine = this_machine(grading, sandbox, arguments);
+  const GradingHost host = this_machine(grading, sandbox, arguments);
   write_class_state(grading.folder, grading.state);
   const Batch batch = grading.batch();
-  const std::vector<Answer> work = batch.work(grading.intake, machine.tools, !machine.gpus.empty());
+  const std::vector<Answer> work = batch.work(grading.intake, host.tools, !host.gpus.empty());
   BatchProgress progress(work.size());
   progress.show(0);
-  batch.run(work, machine, arguments.jobs != 0 ? arguments.jobs : usable_cores(),
+  batch.run(work, host, arguments.jobs != 0 ? arguments.jobs : usable_cores(),
             [&](std::size_t done) {
               progress.show(done);
               return true;
@@ -95,10 +95,10 @@ std::size_t check_here(Grading& grading, Sandbox sandbox, const GradeArguments& 
 /// An appeal leaves a graded class as it is.
 int grade_one_student(Grading& grading, Sandbox sandbox, const GradeArguments& arguments) {
   const Submission& student = student_called(grading.intake, arguments.student);
-  const Machine machine = this_machine(grading, sandbox, arguments);
+  const GradingHost host = this_machine(grading, sandbox, arguments);
   const bool first_run = !std::filesystem::exists(grading.folder.class_state());
   if (first_run) write_class_state(grading.folder, grading.state);
-  const int status = replay_student(grading, student, machine, arguments);
+  const int status = replay_student(grading, student, host, arguments);
   if (first_run) {
     write_class_files(grading.folder, grading.assignment, grading.state, grading.intake,
                       reporting_of(arguments));

@@ -57,7 +57,7 @@ std::size_t check_on_slurm(Grading& grading, const GradeArguments& arguments);
 void clear_slurm_runs(const GradeFolder& folder);
 
 /// Checks one student's files again, and compares with their records. Gives the exit status.
-int replay_student(const Grading& grading, const Submission& student, const Machine& machine,
+int replay_student(const Grading& grading, const Submission& student, const GradingHost& host,
                    const GradeArguments& arguments);
 
 }  // namespace warplab::cli

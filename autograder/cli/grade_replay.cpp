@@ -54,11 +54,11 @@ void compare_with_record(Replay& replay, const LessonResult& before, const Recor
     replay.remarks.emplace_back("The lesson or its techniques have changed since.");
 }
 
-Replay replay_lesson(const Batch& batch, LessonMark mark, const Machine& machine) {
+Replay replay_lesson(const Batch& batch, LessonMark mark, const GradingHost& host) {
   if (!mark.answer) return {std::move(mark)};
   const Answer answer = *mark.answer;
   const std::optional<Record> stored = batch.stored(answer);
-  const Record fresh = batch.check_answer(answer, machine);
+  const Record fresh = batch.check_answer(answer, host);
   if (!fresh.result) {
     for (CheckResult& check : mark.result.checks) check = {Status::unmeasured};
     mark.result.lines.clear();
@@ -69,7 +69,7 @@ Replay replay_lesson(const Batch& batch, LessonMark mark, const Machine& machine
   Replay replay{{*fresh.result, answer, fresh}};
   if (stored && stored->result) {
     compare_with_record(replay, mark.unchecked ? *stored->result : mark.result, *stored);
-    if (batch.needs_check(answer, machine.tools, !machine.gpus.empty())) {
+    if (batch.needs_check(answer, host.tools, !host.gpus.empty())) {
       replay.remarks.emplace_back("A run without --student will replace the stored verdict.");
     } else if (replay.same == false) {
       replay.remarks.emplace_back(
@@ -104,7 +104,7 @@ void print_replay(const Replay& replay, const Lesson& lesson, const Submission& 
 
 }  // namespace
 
-int replay_student(const Grading& grading, const Submission& student, const Machine& machine,
+int replay_student(const Grading& grading, const Submission& student, const GradingHost& host,
                    const GradeArguments& arguments) {
   const Batch batch = grading.batch();
   const std::vector<LessonMark> marks = lesson_marks(batch, grading.assignment, student);
@@ -114,7 +114,7 @@ int replay_student(const Grading& grading, const Submission& student, const Mach
   for (std::size_t at = 0; at < marks.size(); ++at) {
     ProgressLine progress;
     progress.show("checking " + marks[at].result.file);
-    const Replay replay = replay_lesson(batch, marks[at], machine);
+    const Replay replay = replay_lesson(batch, marks[at], host);
     progress.clear();
     settled = settled && is_settled(replay.mark.result, arguments.device == "gpu");
     lessons.push_back(lesson_json(replay.mark, student));

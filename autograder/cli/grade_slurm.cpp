@@ -141,12 +141,12 @@ int run_grade_task(const GradeTaskArguments& arguments) {
     write_class_state(grading.folder, grading.state);
     return exit_success;
   }
-  const Machine machine{own_tools(), sandbox,
-                        class_gpus(grading, arguments.use_gpu ? "auto" : "sim")};
+  const GradingHost host{own_tools(), sandbox,
+                         class_gpus(grading, arguments.use_gpu ? "auto" : "sim")};
   const std::size_t task = slurm_number("SLURM_ARRAY_TASK_ID", 0);
   const std::filesystem::path own_slice = slice_file(arguments.plan, task);
   const int workers = std::min(slurm_number("SLURM_CPUS_ON_NODE", 1), usable_cores());
-  grading.batch().run(read_stored<Slice>(own_slice, slice_format).answers, machine, workers,
+  grading.batch().run(read_stored<Slice>(own_slice, slice_format).answers, host, workers,
                       [&](std::size_t done) {
                         // A later run that could not cancel this job has taken its slices away.
                         if (!std::filesystem::exists(own_slice)) return false;

@@ -60,7 +60,7 @@ Recorder::Recorder(const Program& program, Device& device, Printed& printed, boo
                        {{"WARPLAB_EXPLAIN", ""}, {"CUDA_VISIBLE_DEVICES", ""}},
                        max_host_memory_bytes,
                        max_host_file_bytes},
-                      sandbox, Inmate::host_code, {program.executable}),
+                      sandbox, Confinement::host_code, {program.executable}),
              [this, &printed](std::string_view text) {
                if (!stopping_) printed.add(text);
              }) {}

@@ -108,7 +108,7 @@ class Compiler {
                           compile_memory_bytes,
                           compile_file_bytes};
     Outcome outcome = warplab::run(
-        confined(command, build_.sandbox, Inmate::tool, inputs_of(build_)), compile_patience);
+        confined(command, build_.sandbox, Confinement::tool, inputs_of(build_)), compile_patience);
     if (outcome.exit.filled_folder)
       throw Halt({.kind = Kind::limit, .message = "the compiler's output is too large"});
     if (outcome.exit.timed_out) {
@@ -277,7 +277,7 @@ void require_programs_to_start(Sandbox sandbox) {
   const ScratchFolder directory;
   const Command command{{program}, directory.path(), {{"WARPLAB_EXPLAIN", ""}}};
   const Outcome outcome =
-      run(confined(command, sandbox, Inmate::host_code, {program}), compile_patience);
+      run(confined(command, sandbox, Confinement::host_code, {program}), compile_patience);
   if (!outcome.exit.succeeded()) {
     throw Error("even an empty program does not start on this machine: {}. See docs/setup.md",
                 trimmed(outcome.output));
@@ -293,7 +293,7 @@ std::string assemble(const std::string& ptx_file, int architecture, Sandbox sand
                         compile_memory_bytes,
                         compile_file_bytes};
   const Outcome outcome =
-      run(confined(command, sandbox, Inmate::tool, {ptx_file}), compile_patience);
+      run(confined(command, sandbox, Confinement::tool, {ptx_file}), compile_patience);
   if (!outcome.exit.succeeded()) {
     throw Error("CUDA {} cannot make code for this GPU (sm_{}): {}", toolchain().version,
                 architecture, trimmed(outcome.output));

@@ -20,7 +20,7 @@ SourceLine ask_addr2line(const CallStack& stack, const Program& program, Sandbox
   // A return address is just past its call, which may be the end of the line.
   for (const Address address : stack)
     command.arguments.push_back(fmt::format("{:#x}", address - 1));
-  command = confined(command, sandbox, Inmate::tool, {program.executable});
+  command = confined(command, sandbox, Confinement::tool, {program.executable});
   static const std::regex place(R"((.*):([1-9]\d{0,8})( \(.*)?)");
   for (const std::string& line : split(run(command, std::chrono::seconds(60)).output, '\n')) {
     std::smatch match;

@@ -112,7 +112,7 @@ bool sandbox_works(Sandbox sandbox) {
         folder.path(),
         {{"LD_LIBRARY_PATH", library_folder()}, {"LD_PRELOAD", "libwarplab_runtime.so"}}};
     const Outcome outcome =
-        run(confined(probe, sandbox, Inmate::host_code), std::chrono::seconds(60));
+        run(confined(probe, sandbox, Confinement::host_code), std::chrono::seconds(60));
     return outcome.exit.succeeded() && outcome.output.find("LD_PRELOAD") == std::string::npos;
   } catch (const Error&) {
     return false;  // It is not installed.
@@ -127,20 +127,21 @@ Sandbox best_sandbox() {
   return Sandbox::none;
 }
 
-Command confined(Command command, Sandbox sandbox, Inmate inmate, std::vector<fs::path> readable) {
+Command confined(Command command, Sandbox sandbox, Confinement confinement,
+                 std::vector<fs::path> readable) {
   if (sandbox == Sandbox::none) return command;
   static const std::vector<fs::path> tools = outermost(toolchain_paths());
   readable.insert(readable.end(), tools.begin(), tools.end());
   std::vector<std::string> words =
       (sandbox == Sandbox::bubblewrap ? bubblewrap_arguments : landlock_arguments)(
           outermost(readable), command.directory);
-  words.emplace_back(inmate == Inmate::tool ? "--tool" : "--host-code");
+  words.emplace_back(confinement == Confinement::tool ? "--tool" : "--host-code");
   command.arguments.insert(command.arguments.begin(), words.begin(), words.end());
   for (const char* variable : {"PATH", "LD_LIBRARY_PATH"}) {
     if (const char* value = std::getenv(variable)) command.environment.try_emplace(variable, value);
   }
   // g++ may be a link to ccache, which wants a home even when it is to do nothing.
-  if (inmate == Inmate::tool)
+  if (confinement == Confinement::tool)
     command.environment.insert({{"CCACHE_DISABLE", "1"}, {"HOME", command.directory}});
   command.bare_environment = true;
   command.folder_bytes = full_files_in_a_folder * command.file_bytes;

@@ -21,14 +21,14 @@ bool sandbox_works(Sandbox sandbox);
 Sandbox best_sandbox();
 
 /// What a confined program is trusted with.
-enum class Inmate : std::uint8_t {
+enum class Confinement : std::uint8_t {
   tool,      ///< A program of ours on a student's input. It may start others.
   host_code  ///< The student's own. It may start threads, but no process.
 };
 
 /// `command` inside a sandbox. It can write in its directory only. It can read that, the toolchain
 /// and the system's libraries, and `readable`. It has no network, and none of our environment.
-Command confined(Command command, Sandbox sandbox, Inmate inmate,
+Command confined(Command command, Sandbox sandbox, Confinement confinement,
                  std::vector<std::filesystem::path> readable = {});
 
 }  // namespace warplab
