@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "classroom/intake.hpp"
+#include "classroom/downloads/intake.hpp"
 #include "course/assignment.hpp"
 
 namespace warplab {

@@ -9,11 +9,11 @@
 #include <set>
 #include <utility>
 
-#include "classroom/archive.hpp"
 #include "classroom/class_page.hpp"
-#include "classroom/csv.hpp"
 #include "classroom/feedback_page.hpp"
-#include "classroom/gradebook.hpp"
+#include "classroom/formats/archive.hpp"
+#include "classroom/formats/csv.hpp"
+#include "classroom/gradebooks/gradebook.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"

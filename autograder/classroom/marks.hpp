@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "classroom/adjustments.hpp"
-#include "classroom/batch.hpp"
+#include "classroom/verdicts/batch.hpp"
 
 namespace warplab {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "cli/docs.hpp"
-#include "cli/syntax.hpp"
+#include "cli/common/syntax.hpp"
+#include "cli/student/docs.hpp"
 #include "grading/explain.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"

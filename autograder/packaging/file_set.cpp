@@ -1,6 +1,6 @@
 #include "packaging/file_set.hpp"
 
-#include "classroom/archive.hpp"
+#include "classroom/formats/archive.hpp"
 #include "course/installation.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "classroom/digest.hpp"
+#include "classroom/formats/digest.hpp"
 #include "course/installation.hpp"
 #include "course/stored.hpp"
 #include "model/error.hpp"

@@ -6,7 +6,7 @@
 #include <cctype>
 #include <regex>
 
-#include "classroom/digest.hpp"
+#include "classroom/formats/digest.hpp"
 #include "model/json.hpp"
 #include "packaging/course_files.hpp"
 #include "report/html.hpp"

@@ -1,8 +1,8 @@
 // `grade`, from a download to marks, with no GPU.
 #include <csignal>
 
-#include "classroom/digest.hpp"
-#include "classroom/grade_folder.hpp"
+#include "classroom/formats/digest.hpp"
+#include "classroom/verdicts/grade_folder.hpp"
 #include "small_course.hpp"
 
 namespace warplab {

@@ -313,7 +313,7 @@ TEST_F(Loop, CompileCommandsCoverExercisesAndSpareTheUsersOwn) {
   const fs::path file = course_ / "compile_commands.json";
   write_file(course_ / "lessons/introduction.md", "");
   shell("warplab read intro");
-  expect_parts(read_file(file), {exercise_, third, "autograder/cli/watch.cpp"},
+  expect_parts(read_file(file), {exercise_, third, "autograder/cli/student/watch.cpp"},
                {"Unity/unity_0_cxx.cxx\""});
   fs::remove_all(course_ / "lessons" / third);
   shell("warplab read intro");

@@ -8,8 +8,8 @@
 #include <regex>
 #include <set>
 
-#include "classroom/archive.hpp"
-#include "classroom/intake.hpp"
+#include "classroom/downloads/intake.hpp"
+#include "classroom/formats/archive.hpp"
 #include "model/json.hpp"
 #include "packaging/platform_package.hpp"
 #include "packaging/upload_results.hpp"

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "classroom/archive.hpp"
+#include "classroom/formats/archive.hpp"
 #include "support/answer.hpp"
 
 /// A class for lesson 2, as Canvas would give it, in which no two files are the same.

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "classroom/downloads/roster.hpp"
-#include "classroom/names.hpp"
+#include "classroom/formats/names.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 

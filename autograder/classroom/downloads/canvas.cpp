@@ -6,7 +6,7 @@
 #include <set>
 
 #include "classroom/downloads/roster.hpp"
-#include "classroom/names.hpp"
+#include "classroom/formats/names.hpp"
 #include "model/text.hpp"
 
 namespace warplab::downloads {

@@ -7,9 +7,9 @@
 #include <set>
 #include <tuple>
 
-#include "classroom/digest.hpp"
 #include "classroom/downloads/recognition.hpp"
-#include "classroom/names.hpp"
+#include "classroom/formats/digest.hpp"
+#include "classroom/formats/names.hpp"
 #include "model/file.hpp"
 
 namespace warplab::downloads {

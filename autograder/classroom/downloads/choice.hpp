@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "classroom/downloads/intake.hpp"
 #include "classroom/downloads/listing.hpp"
-#include "classroom/intake.hpp"
 
 namespace warplab::downloads {
 

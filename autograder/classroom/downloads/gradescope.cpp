@@ -8,7 +8,7 @@
 #include <set>
 
 #include "classroom/downloads/roster.hpp"
-#include "classroom/names.hpp"
+#include "classroom/formats/names.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 

@@ -10,9 +10,9 @@
 #include <optional>
 #include <utility>
 
-#include "classroom/lone_copy.hpp"
-#include "classroom/names.hpp"
-#include "classroom/pack.hpp"
+#include "classroom/downloads/hand_in.hpp"
+#include "classroom/downloads/pack.hpp"
+#include "classroom/formats/names.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "classroom/archive.hpp"
+#include "classroom/formats/archive.hpp"
 
 /// The steps of read_submissions(): list the files, find whose they are, choose the answers.
 namespace warplab::downloads {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "classroom/downloads/roster.hpp"
-#include "classroom/names.hpp"
+#include "classroom/formats/names.hpp"
 
 namespace warplab::downloads {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "classroom/names.hpp"
+#include "classroom/formats/names.hpp"
 #include "course/stub.hpp"
 #include "model/file.hpp"
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "classroom/names.hpp"
+#include "classroom/formats/names.hpp"
 #include "model/text.hpp"
 
 namespace warplab::downloads {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "classroom/downloads/intake.hpp"
 #include "classroom/downloads/listing.hpp"
-#include "classroom/intake.hpp"
 
 namespace warplab::downloads {
 

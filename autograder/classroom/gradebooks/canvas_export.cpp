@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "classroom/formats/names.hpp"
 #include "classroom/gradebooks/sheet.hpp"
-#include "classroom/names.hpp"
 #include "model/error.hpp"
 
 namespace warplab::gradebooks {

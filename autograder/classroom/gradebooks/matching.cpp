@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
+#include "classroom/formats/names.hpp"
 #include "classroom/gradebooks/sheet.hpp"
-#include "classroom/names.hpp"
 
 namespace warplab::gradebooks {
 namespace {

@@ -1,8 +1,8 @@
 // Moodle's grading worksheet: a row for each participant, with headings in the teacher's language.
 #include <algorithm>
 
+#include "classroom/formats/names.hpp"
 #include "classroom/gradebooks/sheet.hpp"
-#include "classroom/names.hpp"
 #include "model/error.hpp"
 
 namespace warplab::gradebooks {

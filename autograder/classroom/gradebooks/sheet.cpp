@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "classroom/names.hpp"
+#include "classroom/formats/names.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "classroom/csv.hpp"
-#include "classroom/gradebook.hpp"
+#include "classroom/formats/csv.hpp"
+#include "classroom/gradebooks/gradebook.hpp"
 
 /// The steps of fill_gradebook(): find the table, match its rows, write the marks.
 namespace warplab::gradebooks {

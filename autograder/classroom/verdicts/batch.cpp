@@ -1,0 +1,177 @@
+#include "classroom/verdicts/batch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstring>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "classroom/formats/digest.hpp"
+#include "classroom/verdicts/rescoring.hpp"
+#include "course/profile.hpp"
+#include "grading/assigned.hpp"
+#include "grading/parallel.hpp"
+#include "model/error.hpp"
+#include "model/file.hpp"
+#include "process/scratch_folder.hpp"
+
+namespace warplab {
+namespace {
+
+/// It depends on the file, so a seed that was shown in feedback is no help with a resubmission.
+/// 48 bits survive any reader of JSON.
+std::uint64_t seed_of(const std::string& secret, const Answer& answer) {
+  return std::stoull(sha256(secret + answer.lesson + answer.sha256).substr(0, 12), nullptr, 16);
+}
+
+/// A compiler or a host program that was killed from outside, for want of memory or as a Slurm
+/// job ends, looks like the student's fault.
+bool may_have_been_killed(const LessonResult& result) {
+  const auto doubtful = [](const Finding& finding) {
+    if (finding.kind == Kind::compile_error) return finding.where.line == 0;
+    return finding.kind == Kind::crash && (finding.message.ends_with(strsignal(SIGKILL)) ||
+                                           finding.message.ends_with(strsignal(SIGTERM)));
+  };
+  return std::ranges::any_of(result[Check::compiles].findings, doubtful) ||
+         std::ranges::any_of(result[Check::correct].findings, doubtful);
+}
+
+/// A copy stands alone, so that the verdict depends on the file's bytes and nothing else.
+LessonResult check_copy(const Lesson& lesson, const Answer& answer, const CheckOptions& options) {
+  const std::string source = read_file(answer.file);
+  if (sha256(source) != answer.sha256) throw Error("the file changed while it was being graded");
+  const ScratchFolder folder;
+  const std::filesystem::path copy = folder / (lesson.name + ".cu");
+  write_file(copy, source);
+  LessonResult result = check(lesson, copy, options);
+  if (may_have_been_killed(result)) result = check(lesson, copy, options);
+  return without_paths(result, lesson);
+}
+
+}  // namespace
+
+WARPLAB_DEFINE_JSON(Answer, lesson, file, sha256)
+
+std::optional<Answer> answer_of(const Submission& student, const std::string& lesson) {
+  if (!student.files.contains(lesson)) return std::nullopt;
+  const std::filesystem::path& file = student.files.at(lesson).path;
+  return Answer{lesson, file, sha256(read_file(file))};
+}
+
+Batch::Batch(GradeFolder folder, const Assignment& assignment, const ClassState& state)
+    : folder_(std::move(folder)), secret_(state.secret) {
+  for (const Lesson& lesson : assignment.lessons) {
+    CheckOptions base{.gpu_model = state.gpu};
+    if (state.thresholds.contains(lesson.name)) base.threshold = state.thresholds.at(lesson.name);
+    if (state.scales.contains(lesson.name)) base.scale = state.scales.at(lesson.name);
+    const CheckOptions options = options_for(assignment, lesson, base);
+    parts_[lesson.name] = {lesson, options, rules_of(lesson, options)};
+  }
+}
+
+std::filesystem::path Batch::record_file(const Answer& answer) const {
+  return folder_.records() / answer.lesson / (answer.sha256 + ".json");
+}
+
+std::optional<Record> Batch::stored(const Answer& answer) const {
+  return read_record(record_file(answer));
+}
+
+std::optional<Record> Batch::record(const Answer& answer) const {
+  const Part& part = parts_.at(answer.lesson);
+  std::optional<Record> found = stored(answer);
+  if (!found || !same_rules(found->rules, part.rules)) return std::nullopt;
+  if (found->result) found->result = rescored(std::move(*found->result), part.options, part.lesson);
+  return found;
+}
+
+bool Batch::needs_check(const Answer& answer, const Tools& tools, bool can_time) const {
+  const std::optional<Record> found = record(answer);
+  if (!found || !found->result) return true;
+  // What a GPU has shown is not given up for a newer compiler on a machine without one.
+  if (found->tools != tools) return can_time || !found->result->gpu;
+  return can_time && (*found->result)[Check::bandwidth].status == Status::unmeasured;
+}
+
+std::vector<Answer> Batch::work(const Intake& intake, const Tools& tools, bool can_time) const {
+  std::vector<Answer> answers;
+  std::set<std::string> seen;
+  for (const Submission& student : intake.students) {
+    for (const auto& entry : parts_) {
+      std::optional<Answer> answer = answer_of(student, entry.first);
+      if (answer && seen.insert(answer->lesson + answer->sha256).second &&
+          needs_check(*answer, tools, can_time))
+        answers.push_back(std::move(*answer));
+    }
+  }
+  return answers;
+}
+
+Record Batch::check_answer(const Answer& answer, const GradingHost& host, std::size_t turn) const {
+  const Part& part = parts_.at(answer.lesson);
+  CheckOptions options = part.options;
+  options.seed = seed_of(secret_, answer);
+  options.sandbox = host.sandbox;
+  options.use_gpu = !host.gpus.empty();
+  if (options.use_gpu) options.which_gpu = host.gpus[turn % host.gpus.size()];
+  Record record{part.rules, host.tools, std::string(name(host.sandbox))};
+  try {
+    record.result = check_copy(part.lesson, answer, options);
+  } catch (const std::exception& error) {
+    record.failure = *error.what() != '\0' ? error.what() : "the suite gave no result";
+  }
+  return record;
+}
+
+void Batch::store(const Answer& answer, Record record) const {
+  if (std::optional<Record> earlier = record.result ? std::nullopt : stored(answer);
+      earlier && earlier->result && same_rules(earlier->rules, record.rules)) {
+    earlier->failure = record.failure;
+    record = std::move(*earlier);
+  }
+  write_record(record_file(answer), record);
+}
+
+void Batch::run(const std::vector<Answer>& answers, const GradingHost& host, int workers,
+                const std::function<bool(std::size_t)>& done) const {
+  std::atomic<std::size_t> next = 0;
+  std::mutex reporting;
+  std::size_t finished = 0;
+  std::vector<std::function<void()>> loops;
+  loops.reserve(workers);
+  for (int worker = 0; worker < workers; ++worker) {
+    loops.emplace_back([&, worker] {
+      for (std::size_t at = next++; at < answers.size(); at = next++) {
+        // A Slurm task that is requeued starts its slice from the top.
+        if (needs_check(answers[at], host.tools, !host.gpus.empty()))
+          store(answers[at], check_answer(answers[at], host, worker));
+        const std::lock_guard lock(reporting);
+        if (!done(++finished)) next = answers.size();
+      }
+    });
+  }
+  run_in_parallel(loops, workers);
+}
+
+void settle_gpu(ClassState& state, const Assignment& assignment, const std::string& present) {
+  const std::string model = !assignment.gpu.empty() ? assignment.gpu
+                            : !state.gpu.empty()    ? state.gpu
+                                                    : present;
+  if (model != state.gpu) {
+    state.thresholds.clear();
+    state.scales.clear();
+  }
+  state.gpu = model;
+  if (model.empty()) return;
+  for (const Lesson& lesson : assignment.lessons) {
+    const std::optional<LessonProfile> profile = find_profile(lesson, model);
+    if (!profile) continue;
+    state.thresholds[lesson.name] = profile->threshold;
+    state.scales.erase(lesson.name);
+    if (profile->scale != 0) state.scales[lesson.name] = profile->scale;
+  }
+}
+
+}  // namespace warplab

@@ -1,0 +1,137 @@
+#include "classroom/verdicts/record.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <vector>
+
+#include "classroom/formats/digest.hpp"
+#include "course/stored.hpp"
+#include "model/file.hpp"
+#include "model/text.hpp"
+#include "process/child.hpp"
+#include "process/toolchain.hpp"
+
+namespace warplab {
+namespace {
+
+/// `known` folders may have spaces in them. Any other path is taken to end at a space, and is
+/// told from a division by its first folder, which must exist.
+std::string without_folders(std::string text, const std::vector<std::string>& known) {
+  for (const std::string& folder : known) {
+    for (std::size_t at = 0; (at = text.find(folder, at)) != std::string::npos;)
+      text.erase(at, folder.size());
+  }
+  constexpr std::string_view around_a_path = " \t\n\"'`()<>:=,";
+  for (std::size_t at = 0; (at = text.find('/', at)) != std::string::npos; ++at) {
+    const bool starts = (at == 0 || around_a_path.find(text[at - 1]) != std::string::npos) &&
+                        std::isalpha(static_cast<unsigned char>(text[at + 1])) != 0;
+    if (!starts) continue;
+    const std::size_t last = text.rfind('/', text.find_first_of(around_a_path, at));
+    std::error_code missing;
+    if (last != at &&
+        std::filesystem::is_directory(text.substr(at, text.find('/', at + 1) - at), missing))
+      text.erase(at, last + 1 - at);
+  }
+  return text;
+}
+
+void drop_folders(Json& json, const std::vector<std::string>& known) {
+  if (json.is_string()) json = without_folders(json, known);
+  if (!json.is_structured()) return;
+  for (Json& part : json) drop_folders(part, known);
+}
+
+std::string sorted_list(const std::vector<std::string>& names) {
+  return fmt::format("{}", fmt::join(std::set(names.begin(), names.end()), ","));
+}
+
+}  // namespace
+
+WARPLAB_DEFINE_JSON(Tools, warplab, nvcc, cxx)
+
+void to_json(Json& json, const Record& record) {
+  json = {{"rules", record.rules},
+          {"toolchain", record.tools},
+          {"sandbox", record.sandbox},
+          {"failure", record.failure},
+          {"result", record.result ? Json(*record.result) : Json()}};
+}
+
+void from_json(const Json& json, Record& record) {
+  record = {json.at("rules"), json.at("toolchain"), json.at("sandbox"), {}, json.at("failure")};
+  if (!json.at("result").is_null()) record.result = json["result"].get<LessonResult>();
+}
+
+Tools own_tools() {
+  const Outcome cxx =
+      run({{toolchain().cxx, "-dumpfullversion", "-dumpversion"}}, std::chrono::seconds(60));
+  return {WARPLAB_VERSION, toolchain().version, std::string(trimmed(cxx.output))};
+}
+
+Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
+  static const std::set<std::string> defining{".toml", ".cpp", ".hpp", ".h", ".cuh"};
+  Rules rules{{"require", sorted_list(options.required)},
+              {"forbid", sorted_list(options.forbidden)},
+              {"architecture", std::to_string(options.architecture)},
+              {"manifest", sha256(lesson.judged_by)}};
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(lesson.folder())) {
+    if (defining.contains(file.extension()) && std::filesystem::is_regular_file(file))
+      rules[file.filename()] = sha256(read_file(file));
+  }
+  return rules;
+}
+
+bool same_rules(const Rules& one, const Rules& other) {
+  const auto agree = [&](const std::string& key) {
+    return one.contains(key) && other.contains(key) && one.at(key) == other.at(key);
+  };
+  const bool same_manifest = agree("manifest") || agree("lesson.toml");
+  return std::ranges::all_of(one, [&](const auto& rule) {
+    const std::string& key = rule.first;
+    return !other.contains(key) || agree(key) ||
+           (same_manifest && (key == "manifest" || key == "lesson.toml"));
+  });
+}
+
+std::optional<Record> read_record(const std::filesystem::path& file) {
+  try {
+    return read_stored<Record>(file, record_format);
+  } catch (const OtherFormat&) {
+    throw;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void write_record(const std::filesystem::path& file, const Record& record) {
+  std::filesystem::create_directories(file.parent_path());
+  write_stored(file, record_format, record);
+}
+
+LessonResult without_paths(const LessonResult& result, const Lesson& lesson) {
+  std::vector<std::string> known;
+  for (const std::filesystem::path& folder :
+       {std::filesystem::path(result.file).parent_path(), lesson.folder(), library_folder()}) {
+    if (folder.has_relative_path()) known.push_back(folder / "");
+  }
+  Json json = result;
+  drop_folders(json, known);
+  return json;
+}
+
+LessonResult within_own_file(LessonResult result) {
+  const auto foreign = [&](const SourceLine& place) { return place.file != result.file; };
+  std::erase_if(result.lines, [&](const LineCost& cost) { return foreign(cost.where); });
+  for (CheckResult& check : result.checks) {
+    for (Finding& finding : check.findings) {
+      if (foreign(finding.where)) finding.where = {result.file};
+      if (foreign(finding.other)) finding.other = {};
+    }
+  }
+  return result;
+}
+
+}  // namespace warplab

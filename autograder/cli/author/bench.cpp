@@ -1,0 +1,123 @@
+#include "grading/bench.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "cli/common/choices.hpp"
+#include "cli/common/progress_line.hpp"
+#include "cli/common/slurm_job.hpp"
+#include "device/gpu.hpp"
+#include "model/error.hpp"
+#include "model/file.hpp"
+#include "model/json.hpp"
+#include "model/text.hpp"
+#include "process/toolchain.hpp"
+#include "site/bar_chart.hpp"
+
+namespace warplab::cli {
+namespace {
+
+using Scales = std::vector<double>;
+
+std::string scale_name(double scale) {
+  return fmt::format("at {:g} x size", scale);
+}
+
+std::string task_name(const BenchRow& row) {
+  return row.input.empty() ? row.lesson : row.lesson + ", " + row.input;
+}
+
+void print_bench_heading(const std::string& gpu, const Scales& scales) {
+  fmt::print("Share of cudaMemcpy, and GB/s, on the {}\n\n{:14}", gpu, "");
+  for (const double scale : scales) fmt::print("{:>16}", fmt::format("{:g} x size", scale));
+  fmt::print("\n");
+}
+
+void print_bench_rows(const std::vector<BenchRow>& rows) {
+  std::string problems;
+  std::string heading;
+  for (const BenchRow& row : rows) {
+    if (std::exchange(heading, task_name(row)) != task_name(row)) fmt::print("{}\n", heading);
+    fmt::print("  {:12}", row.solution);
+    for (const auto& [timed, problem] : row.figures) {
+      fmt::print("{:>16}", timed ? fmt::format("{:.3f} {:>6}", timed->share,
+                                               grouped(static_cast<std::uint64_t>(timed->gb_per_s)))
+                                 : "not measured");
+      if (!timed) problems += wrapped(problem, 4);
+    }
+    fmt::print("\n");
+  }
+  fmt::print("{}", problems);
+  std::fflush(stdout);
+}
+
+Json bench_json(const std::vector<BenchRow>& rows, const std::string& gpu, const Scales& scales) {
+  Json results = Json::array();
+  Json other_inputs = Json::array();
+  for (const BenchRow& row : rows) {
+    for (std::size_t at = 0; at < scales.size(); ++at) {
+      const auto& [timed, problem] = row.figures.at(at);
+      Json entry{{"lesson", row.lesson}, {"solution", row.solution}, {"scale", scales.at(at)}};
+      entry.update(timed ? Json{{"share", timed->share},
+                                {"gb_per_s", timed->gb_per_s},
+                                {"memcpy_gb_per_s", timed->gb_per_s / timed->share},
+                                {"spread", timed->spread}}
+                         : Json{{"error", problem}});
+      if (!row.input.empty()) entry["input"] = row.input;
+      (row.input.empty() ? results : other_inputs).push_back(entry);
+    }
+  }
+  return {{"format", json_format},
+          {"gpu", gpu},
+          {"nvcc", toolchain().version},
+          {"results", results},
+          {"other_inputs", other_inputs}};
+}
+
+std::string bench_chart(const std::vector<BenchRow>& rows, const std::string& gpu,
+                        const Scales& scales) {
+  std::vector<std::string> series(scales.size());
+  std::ranges::transform(scales, series.begin(), scale_name);
+  std::vector<BarGroup> groups;
+  for (const BenchRow& row : rows) {
+    BarGroup& group = groups.emplace_back(BarGroup{task_name(row) + ", " + row.solution});
+    for (const BenchFigure& figure : row.figures)
+      group.shares.push_back(figure.bandwidth ? std::optional(figure.bandwidth->share)
+                                              : std::nullopt);
+  }
+  return svg::document(bar_chart(groups, series), "Share of cudaMemcpy on the " + gpu,
+                       fmt::format("From warplab bench, with nvcc {}.", toolchain().version),
+                       read_file(library_folder() / "site/pictures.css"));
+}
+
+}  // namespace
+
+int run_bench(const BenchArguments& arguments) {
+  const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
+  if (std::filesystem::exists(arguments.chart) && !arguments.chart.ends_with(".svg"))
+    throw Error("{} exists, and is no chart. Name a file that ends in .svg", arguments.chart);
+  if (goes_to_slurm(arguments.slurm)) return run_as_slurm_job(arguments.slurm, "gpu");
+  const std::string gpu = chosen_gpu("gpu").value_or("");
+  if (!arguments.json) print_bench_heading(gpu, arguments.scales);
+  std::vector<BenchRow> rows;
+  for (const Lesson& lesson : lessons) {
+    ProgressLine progress;
+    progress.show("timing the solutions to " + lesson.name);
+    const std::vector<BenchRow> own =
+        bench(lesson, gpu_properties().architecture(), arguments.scales);
+    progress.clear();
+    if (!arguments.json) print_bench_rows(own);
+    rows.insert(rows.end(), own.begin(), own.end());
+  }
+  if (!arguments.chart.empty())
+    write_file(arguments.chart, bench_chart(rows, gpu, arguments.scales));
+  if (arguments.json) fmt::print("{}\n", dump(bench_json(rows, gpu, arguments.scales), 2));
+  const auto complete = [](const BenchRow& row) {
+    return std::ranges::all_of(row.figures, &std::string::empty, &BenchFigure::problem);
+  };
+  return std::ranges::all_of(rows, complete) ? exit_success : exit_unable;
+}
+
+}  // namespace warplab::cli

@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "cli/common/choices.hpp"
+#include "cli/common/progress_line.hpp"
+#include "cli/common/slurm_job.hpp"
+#include "device/gpu.hpp"
+#include "grading/calibration.hpp"
+#include "grading/ladder.hpp"
+#include "model/error.hpp"
+#include "model/file.hpp"
+#include "model/json.hpp"
+#include "model/text.hpp"
+
+namespace warplab::cli {
+namespace {
+
+void print_figures(const Lesson& lesson, const LessonProfile& figures) {
+  const auto row = [](double share, std::string_view role, std::string_view detail) {
+    fmt::print("  {:.3f}  {:20}{}\n", share, role, detail);
+  };
+  fmt::print("{}\n", lesson.name);
+  if (figures.tuned != 0) row(figures.tuned, "tuned", "the mark to beat");
+  for (const auto& [step, share] : figures.tuned_without) row(share, "tuned, without", step);
+  row(figures.reference, "reference",
+      grouped(static_cast<std::uint64_t>(figures.reference_gb_per_s)) + " GB/s");
+  for (const auto& [file, share] : figures.others) row(share, "other answer", file);
+  row(figures.threshold, "threshold", "");
+  for (const auto& [file, share] : figures.slow) row(share, "too slow", file);
+  for (const auto& [file, share] : figures.left_to_budget) row(share, "left to the budget", file);
+  for (const auto& [kernel, share] : figures.ladder) row(share, "example", kernel);
+}
+
+LessonProfile timed_lesson(const Lesson& lesson) {
+  ProgressLine progress;
+  progress.show("timing the answers to " + lesson.name);
+  LessonProfile figures = calibrate(lesson, true, gpu_properties().architecture());
+  figures.ladder = time_ladder(lesson, gpu_lock_name());
+  return figures;
+}
+
+}  // namespace
+
+int run_calibrate(const CalibrateArguments& arguments) {
+  const Course course = open_course();
+  const std::vector<Lesson> lessons = chosen_lessons(course, arguments.lessons);
+  if (goes_to_slurm(arguments.slurm)) return run_as_slurm_job(arguments.slurm, "gpu");
+  const std::string gpu = chosen_gpu("gpu").value_or("");
+  std::set<std::filesystem::path> files;  // A private lesson's figures stay in its own folder.
+  if (!arguments.json) fmt::print("Shares of cudaMemcpy on the {}\n", gpu);
+  std::string failures;
+  for (const Lesson& lesson : lessons) {
+    LessonProfile figures;
+    try {
+      figures = timed_lesson(lesson);
+    } catch (const Error& error) {  // The other lessons are still worth their time on the GPU.
+      failures += fmt::format("{}{}", failures.empty() ? "" : "; ", error.what());
+      continue;
+    }
+    const std::filesystem::path file = profile_file(lesson.root, gpu, false);
+    files.insert(file);
+    store_calibration(file, gpu, lesson, figures);
+    if (!arguments.json) print_figures(lesson, figures);
+  }
+  Json together = Json::object();
+  for (const std::filesystem::path& file : files) {
+    together.update(Json::parse(read_file(file)), true);
+    if (!arguments.json) fmt::print("Wrote {}\n", short_path(file));
+  }
+  if (!failures.empty()) throw Error("{}", failures);
+  if (arguments.json) fmt::print("{}\n", dump(together, 2));
+  return exit_success;
+}
+
+}  // namespace warplab::cli

@@ -1,0 +1,61 @@
+#include "cli/common/assignment_choice.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "course/private_lessons.hpp"
+#include "model/error.hpp"
+#include "model/file.hpp"
+#include "process/toolchain.hpp"
+#include "report/terminal.hpp"
+
+namespace warplab::cli {
+namespace {
+
+/// Another private folder may have had a lesson of the same name.
+bool is_built(const Lesson& lesson) {
+  const std::string suite = library_folder() / (lesson.name + "-suite");
+  if (!std::filesystem::exists(suite)) return false;
+  return !std::filesystem::exists(suite + ".cpp") ||
+         fingerprint(suite + ".cpp") == fingerprint(lesson.folder() / "suite.cpp");
+}
+
+}  // namespace
+
+Coursework chosen_coursework(const AssignmentArguments& arguments) {
+  Course course = open_course();
+  Assignment assignment = !arguments.assignment.empty()
+                              ? read_assignment(arguments.assignment, course)
+                          : !arguments.lessons.empty() ? plain_assignment(course, arguments.lessons)
+                                                       : own_assignment(course);
+  if (!assignment.private_folder.empty()) {
+    add_private_lessons(course, assignment.private_folder);
+    remember_private_folder(course.root, assignment.private_folder);
+  }
+  return {std::move(course), std::move(assignment)};
+}
+
+void require_suites(const std::vector<Lesson>& lessons) {
+  for (const Lesson& lesson : lessons) {
+    if (!is_built(lesson)) {
+      throw Error(
+          "{} has not been built yet. Run the same command again with ./warplab in a clone, which "
+          "builds it. A bundle has the lessons that its clone had",
+          lesson.name);
+    }
+  }
+}
+
+void warn_of_other_nvcc(const Assignment& assignment) {
+  static bool warned = false;
+  if (assignment.nvcc.empty() || assignment.accepts_nvcc(toolchain().version)) return;
+  if (std::exchange(warned, true)) return;
+  fmt::print(stderr, "{}",
+             wrapped(fmt::format("the assignment is marked with nvcc {}, and this is nvcc {}. It "
+                                 "may compile an answer differently, and so give another verdict.",
+                                 assignment.nvcc, toolchain().version),
+                     9, "warning: "));
+}
+
+}  // namespace warplab::cli

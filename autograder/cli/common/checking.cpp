@@ -1,0 +1,107 @@
+#include "cli/common/checking.hpp"
+
+#include <algorithm>
+
+#include "classroom/downloads/hand_in.hpp"
+#include "cli/common/assignment_choice.hpp"
+#include "cli/common/choices.hpp"
+#include "cli/common/commands.hpp"
+#include "cli/common/progress_line.hpp"
+#include "cli/common/thresholds.hpp"
+#include "cli/common/warning.hpp"
+#include "course/editor_support.hpp"
+#include "course/progress.hpp"
+#include "grading/assigned.hpp"
+#include "model/error.hpp"
+#include "model/file.hpp"
+#include "report/check_text.hpp"
+
+namespace warplab::cli {
+namespace {
+
+void note_progress(const Lesson& lesson, const std::string& checked, const LessonResult& result) {
+  update_progress(course_root(), [&](Progress& progress) {
+    LessonProgress& own = progress.lessons[lesson.name];
+    // A run with no GPU says nothing new about a file that has been timed.
+    const bool timing_stands = own.fingerprint == checked && own.timed && passes(result) &&
+                               !result.bandwidth && !progress.has_new_terms(lesson);
+    if (!timing_stands) {
+      own = {checked, passes(result), result.bandwidth.has_value(), result.score.points,
+             own.hints_seen};
+    }
+    own.terms = progress.terms_of(lesson);
+  });
+}
+
+}  // namespace
+
+LessonResult check_against(const Assignment& assignment, const Lesson& lesson,
+                           const std::filesystem::path& file, const CheckOptions& base,
+                           const std::optional<std::string>& gpu) {
+  require_suites({lesson});
+  warn_of_other_nvcc(assignment);
+  const CheckOptions options = options_for(assignment, lesson, base);
+  if (gpu && !options.threshold) calibrate_if_needed(lesson, *gpu);
+  ProgressLine progress;
+  progress.show("checking " + short_path(file));
+  const bool other_gpu = gpu && !options.gpu_model.empty() && *gpu != options.gpu_model;
+  LessonResult result = (other_gpu ? check_on_other_gpu : check)(lesson, file, options);
+  progress.clear();
+  return result;
+}
+
+bool can_time_marks(const Course& course, const std::optional<std::string>& gpu) {
+  const std::string target = own_assignment(course).gpu;
+  return gpu && (target.empty() || *gpu == target);
+}
+
+LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& file,
+                            const CheckOptions& options, const std::optional<std::string>& gpu) {
+  const std::string checked = file == lesson.exercise() ? fingerprint(file) : "";
+  const Course course = open_course();
+  if (!checked.empty()) help_editors(course);
+  LessonResult result = check_against(own_assignment(course), lesson, file, options, gpu);
+  if (!checked.empty() && std::filesystem::exists(file)) {
+    if (const auto trouble = hand_in_problem(lesson, file)) {
+      result[Check::compiles].findings.push_back(
+          {.kind = Kind::compile_error, .where = {file}, .message = *trouble, .advice = true});
+    }
+  }
+  // If it was saved again meanwhile, there is no telling which version the verdict is on.
+  if (!checked.empty() && checked == fingerprint(file))
+    try_to("save your progress", [&] { note_progress(lesson, checked, result); });
+  return result;
+}
+
+void help_editors(const Course& course) {
+  try_to("write compile_commands.json", [&] { write_compile_commands(course); });
+}
+
+std::string result_text(const Lesson& lesson, const LessonResult& result, Style style) {
+  const auto reading_for = [&](const Finding& finding) {
+    const auto heading = lesson.reading.find(finding.kind);
+    if (heading == lesson.reading.end()) return std::string();
+    return fmt::format("Read \"{}\" in lesson {}, or run: ./warplab hint {}", heading->second,
+                       lesson.number, lesson.number);
+  };
+  return check_text(result, style, reading_for);
+}
+
+void print_result(const Lesson& lesson, const LessonResult& result) {
+  const Style style = Style::of(stdout);
+  fmt::print("{}\n{}\n\n{}", style.paint(Tone::strong, lesson_heading(lesson)),
+             short_path(result.file), result_text(lesson, result, style));
+  std::fflush(stdout);
+}
+
+int exit_status_of(const std::vector<LessonResult>& results, bool needs_gpu) {
+  if (std::ranges::any_of(results,
+                          [](const LessonResult& result) { return result.any(Status::fail); }))
+    return exit_failed;
+  const auto complete = [&](const LessonResult& result) {
+    return passes(result) && (!needs_gpu || result.bandwidth);
+  };
+  return std::ranges::all_of(results, complete) ? exit_success : exit_unable;
+}
+
+}  // namespace warplab::cli

@@ -1,0 +1,40 @@
+#include "cli/common/choices.hpp"
+
+#include <random>
+
+#include "course/progress.hpp"
+#include "device/gpu.hpp"
+#include "model/error.hpp"
+
+namespace warplab::cli {
+
+std::vector<Lesson> chosen_lessons(const Course& course, const std::vector<std::string>& words) {
+  std::vector<Lesson> lessons;
+  lessons.reserve(words.size());
+  for (const std::string& word : words) lessons.push_back(course.lesson(word));
+  return words.empty() ? course.lessons : lessons;
+}
+
+const Lesson& current_lesson(const Course& course) {
+  const Progress progress = read_progress(course.root);
+  for (const Lesson& lesson : course.lessons) {
+    if (!progress.finished(lesson)) return lesson;
+  }
+  return course.lessons.back();
+}
+
+std::optional<std::string> chosen_gpu(const std::string& device) {
+  if (device == "sim") return std::nullopt;
+  try {
+    return gpu_properties().name;
+  } catch (const Error& none) {
+    if (device == "gpu") throw Error("this needs a GPU, and {}", none.what());
+    return std::nullopt;
+  }
+}
+
+CheckOptions check_options(const RunArguments& arguments) {
+  return {arguments.device != "sim", arguments.seed.value_or(std::random_device()())};
+}
+
+}  // namespace warplab::cli

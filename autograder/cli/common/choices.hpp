@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/common/commands.hpp"
+#include "course/course.hpp"
+#include "grading/check.hpp"
+
+/// From the words on a command line to lessons, a device and a seed.
+namespace warplab::cli {
+
+/// All of them if none is named.
+std::vector<Lesson> chosen_lessons(const Course& course, const std::vector<std::string>& words);
+
+/// The first lesson that the student has not finished, or the last if there is none.
+const Lesson& current_lesson(const Course& course);
+
+/// The name of the GPU to use, if any. With `gpu`, having none is an Error.
+std::optional<std::string> chosen_gpu(const std::string& device);
+
+CheckOptions check_options(const RunArguments& arguments);
+
+}  // namespace warplab::cli

@@ -1,0 +1,59 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "cli/author/authoring.hpp"
+#include "cli/common/commands.hpp"
+#include "cli/common/placing.hpp"
+#include "course/profile.hpp"
+#include "model/text.hpp"
+#include "packaging/course_files.hpp"
+#include "report/terminal.hpp"
+
+namespace warplab::cli {
+namespace {
+
+/// With no solutions to time, a handout falls back on a threshold that is lower than `grade`'s.
+void warn_of_default_thresholds(const Assignment& assignment) {
+  std::vector<int> numbers;
+  for (const Lesson& lesson : assignment.lessons) {
+    // A student who updates their copy has no solutions, and can do nothing about it.
+    if (exists(lesson.solution()) && !assignment.terms.at(lesson.name).threshold &&
+        shipped_thresholds(lesson).empty())
+      numbers.push_back(lesson.number);
+  }
+  if (numbers.empty()) return;
+  fmt::print(stderr, "{}",
+             wrapped(fmt::format("warplab: no profile has lesson{0} {1}, so an answer may pass "
+                                 "bandwidth in the handout and fail it in `grade`. Run `./warplab "
+                                 "calibrate {2}` on the class's GPU, and then this again.",
+                                 numbers.size() == 1 ? "" : "s", fmt::join(numbers, ", "),
+                                 fmt::join(numbers, " ")),
+                     0));
+}
+
+}  // namespace
+
+int run_handout(const HandoutArguments& arguments) {
+  const auto [course, assignment] = chosen_coursework(arguments);
+  refuse_own_folder(course, arguments.folder);
+  // A student keeps the lessons that they have worked on, also when the next assignment comes.
+  const std::vector<std::string> begun = lessons_begun(arguments.folder);
+  std::vector<Lesson> lessons;
+  for (const Lesson& lesson : course.lessons) {
+    if (assignment.terms.contains(lesson.name) || std::ranges::count(begun, lesson.name) != 0)
+      lessons.push_back(lesson);
+  }
+  const Placement placement =
+      place(handout_files(course, assignment, lessons), arguments.folder, "handout");
+  print_placement(placement,
+                  fmt::format("the handout \"{}\" ({}, {})", assignment.title,
+                              counted(static_cast<double>(assignment.lessons.size()), "lesson"),
+                              counted(assignment.max_points(), "point")),
+                  arguments.folder);
+  if (!placement.updated) fmt::print("Give students that folder. They start with ./warplab\n");
+  warn_of_default_thresholds(assignment);
+  return exit_success;
+}
+
+}  // namespace warplab::cli

@@ -1,0 +1,35 @@
+#include "cli/student/docs.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "cli/common/commands.hpp"
+#include "cli/common/progress_line.hpp"
+#include "report/terminal.hpp"
+#include "site/site.hpp"
+
+namespace warplab::cli {
+
+int run_docs(const DocsArguments& arguments) {
+  const Course course = open_course();
+  const std::filesystem::path folder = arguments.folder.empty()
+                                           ? course.root / "build" / "site"
+                                           : std::filesystem::absolute(arguments.folder);
+  check_site_folder(folder);
+  ProgressLine progress;
+  progress.show("Making the site. The first time, each lesson's example has to run.");
+  const Site site = make_site(course);
+  write_site(folder, site.files);
+  progress.clear();
+  if (!site.lacking.empty()) {
+    fmt::print("{}", wrapped(printable(fmt::format(
+                                 "The pages refer to files that this copy of the course lacks: {}.",
+                                 fmt::join(site.lacking, ", "))),
+                             0));
+  }
+  fmt::print("The site is ready. Open this in a browser:\n{}\n",
+             printable((folder / "index.html").lexically_normal().string()));
+  return exit_success;
+}
+
+}  // namespace warplab::cli

@@ -1,0 +1,110 @@
+#include "cli/student/lesson_page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <utility>
+
+#include "cli/common/progress_line.hpp"
+#include "course/share_chart.hpp"
+#include "course/snippet.hpp"
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "report/lane_picture.hpp"
+#include "report/markdown_text.hpp"
+
+namespace warplab::cli {
+namespace {
+
+constexpr std::string_view simulating = "running the lesson's example on the simulator";
+
+/// 0 for a page that is in no lesson's folder.
+int lesson_number_of(const std::filesystem::path& page) {
+  return std::atoi(page.parent_path().filename().c_str());
+}
+
+std::string fenced(const std::string& text) {
+  return "````\n" + text + "````\n";
+}
+
+std::string share_bars(const ShareChart& chart) {
+  constexpr double columns_of_a_copy = 30;
+  std::size_t label_columns = 0;
+  for (const ShareBar& bar : chart.bars) label_columns = std::max(label_columns, bar.label.size());
+  std::string text = fmt::format("Shares of cudaMemcpy on the {}\n", chart.gpu);
+  for (const ShareBar& bar : chart.bars) {
+    const long length = std::lround(std::clamp(bar.share, 0.0, 1.2) * columns_of_a_copy);
+    text += fmt::format("{:{}}  {:.2f} {}\n", bar.label, label_columns, bar.share,
+                        std::string(length, bar.role == ShareBar::Role::threshold ? '-' : '#'));
+  }
+  return fenced(text);
+}
+
+std::string measured_shares(const std::filesystem::path& root, const SharesDirective& directive) {
+  std::string text;
+  for (const ShareChart& chart : share_charts(root, directive)) text += share_bars(chart);
+  return text.empty() ? fenced("Shares of cudaMemcpy: not measured yet.\n") : text;
+}
+
+}  // namespace
+
+LessonPage::LessonPage(const std::filesystem::path& root, std::filesystem::path file)
+    : root_(root), file_(std::move(file)), figures_(root) {}
+
+std::string LessonPage::text(std::string_view markdown, bool unfolded) {
+  const Rewriter rewriter{
+      .snippet =
+          [&](const SnippetDirective& snippet) {
+            return fenced(read_snippet(root_ / snippet.file, snippet.name).code);
+          },
+      .lanes = [&](const LanesDirective& lanes) { return picture(lanes.file, lanes.figure); },
+      .shares = [&](const SharesDirective& shares) { return measured_shares(root_, shares); },
+      .fold =
+          [&](const std::string& summary, const std::string& body) {
+            if (unfolded) return fmt::format("**{}:**\n{}", summary, body);
+            const int lesson = lesson_number_of(file_);
+            if (summary != "Answer" || lesson == 0)
+              return fmt::format("({} hidden. Read with `--answers` to see it.)", summary);
+            return fmt::format(
+                "(Answer hidden. Try `./warplab quiz {}`, or read with `--answers`.)", lesson);
+          }};
+  return markdown_text(rewritten(markdown, rewriter), Style::of(stdout),
+                       [&](const std::string& target) { return way_to(target); });
+}
+
+double LessonPage::figure(const std::filesystem::path& example, const FigureName& name) {
+  ProgressLine progress;
+  progress.show(simulating);
+  return figures_.figure(example, name);
+}
+
+std::string LessonPage::picture(const std::filesystem::path& example, const FigureName& name) {
+  ProgressLine progress;
+  progress.show(simulating);
+  try {
+    const Example request = figures_.costliest_request(example, name);
+    const std::string lanes = lane_picture(request, 2);
+    // lane_picture() leaves room for the indent that a block of code gets.
+    std::string text;
+    for (const std::string& line : split(lanes, '\n')) {
+      if (!line.empty()) text += line.substr(2) + '\n';
+    }
+    return fenced(text.empty() ? example_summary(request) + '\n' : text);
+  } catch (const Error& error) {
+    return fenced(fmt::format("No picture: {}\n", error.what()));
+  }
+}
+
+std::string LessonPage::way_to(const std::string& target) const {
+  if (target.find(':') != std::string::npos) return target;
+  const std::string path = target.substr(0, target.find('#'));
+  if (path.empty()) return {};
+  const std::filesystem::path file = (file_.parent_path() / path).lexically_normal();
+  if (file.filename() == "introduction.md") return "./warplab read intro";
+  if (file.filename() != "lesson.md") return short_path(file);
+  return fmt::format("./warplab read {}", lesson_number_of(file));
+}
+
+}  // namespace warplab::cli

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "cli/common/checking.hpp"
+#include "cli/common/commands.hpp"
+#include "cli/student/guidance.hpp"
+#include "cli/student/lesson_page.hpp"
+#include "cli/student/student.hpp"
+#include "model/file.hpp"
+
+namespace warplab::cli {
+namespace {
+
+/// False if there is no pager to be had.
+bool shown_in_pager(const std::string& text) {
+  const char* chosen = std::getenv("PAGER");
+  if (isatty(STDOUT_FILENO) == 0 || (chosen != nullptr && *chosen == '\0')) return false;
+  setenv("LESS", "FRX", 0);
+  std::FILE* pager = popen(
+      chosen != nullptr ? chosen : "command -v less >/dev/null || exit 127; exec less -R", "w");
+  if (pager == nullptr) return false;
+  // The reader may quit early, and Ctrl-C is the pager's to handle.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGINT, SIG_IGN);
+  std::fputs(text.c_str(), pager);
+  const int status = pclose(pager);
+  constexpr int not_found = 127;
+  return !WIFEXITED(status) || WEXITSTATUS(status) != not_found;
+}
+
+std::string introduction_text(const Course& course, bool answers) {
+  const std::filesystem::path file = course.root / "lessons" / "introduction.md";
+  return LessonPage(course.root, file).text(read_file(file), answers) +
+         fmt::format("\nNext: ./warplab read {}\n", course.lessons.front().number);
+}
+
+std::string whole_lesson_text(const Lesson& lesson, bool answers) {
+  const std::filesystem::path file = lesson.folder() / "lesson.md";
+  return LessonPage(lesson.root, file).text(read_file(file), answers) +
+         fmt::format("\nNext: ./warplab watch {}\n", lesson.number);
+}
+
+}  // namespace
+
+int run_read(const ReadArguments& arguments) {
+  const Course course = open_course();
+  const std::string text =
+      arguments.lesson == "intro" || arguments.lesson == "introduction"
+          ? introduction_text(course, arguments.answers)
+          : whole_lesson_text(named_or_current(course, arguments.lesson), arguments.answers);
+  help_editors(course);
+  if (!shown_in_pager(text)) fmt::print("{}", text);
+  return exit_success;
+}
+
+}  // namespace warplab::cli
