@@ -13,7 +13,7 @@ inline constexpr std::uint64_t most_handed_in_mib = 1;
 
 /// `grade` judges a copy of the answer alone, and `check` the file where it lies. This says why the
 /// copy would get no points, if it would.
-std::optional<std::string> trouble_as_lone_copy(const Lesson& lesson,
-                                                const std::filesystem::path& answer);
+std::optional<std::string> hand_in_problem(const Lesson& lesson,
+                                           const std::filesystem::path& answer);
 
 }  // namespace warplab
