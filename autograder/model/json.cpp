@@ -96,6 +96,7 @@ void to_json(Json& json, const Finding& value) {
   if (!value.detail.empty()) json["detail"] = value.detail;
   if (value.example) json["example"] = *value.example;
   if (!value.stack.empty()) json["stack"] = value.stack;
+  if (value.signal != 0) json["signal"] = value.signal;
 }
 
 void from_json(const Json& json, Finding& value) {
@@ -106,7 +107,8 @@ void from_json(const Json& json, Finding& value) {
            .detail = json.value("detail", ""),
            .count = json.at("count"),
            .advice = json.at("advice"),
-           .stack = json.value("stack", CallStack{})};
+           .stack = json.value("stack", CallStack{}),
+           .signal = json.value("signal", 0)};
   if (!json.at("other_line").is_null()) value.other = {json.at("other_file"), json["other_line"]};
   if (json.contains("example")) value.example = json["example"].get<Example>();
 }

@@ -149,9 +149,9 @@ class Compiler {
         R"(\]\s{0,16}__(host|device)__|EXTENDED_LAMBDA|<thrust/)");
     if (!std::regex_search(read_file(source), may_need_them)) {
       Outcome lean = nvcc(unit, build_.architecture, "-c", true);
-      const bool slip_of_syntax =
-          compile_error(lean.output, program_).message.starts_with("expected ");
-      if (lean.exit.succeeded() || slip_of_syntax) return lean;
+      if (lean.exit.succeeded() ||
+          compile_error(lean.output, program_).cause == Rejection::Cause::syntax)
+        return lean;
     }
     return nvcc(unit, build_.architecture, "-c");
   }
@@ -166,11 +166,10 @@ class Compiler {
     write_file(folder_ / unit, fmt::format("#include \"{}\"\n", source.string()));
     objects_.push_back(stem + ".o");
     if (const Outcome compiled = compile_object(unit, source); !compiled.exit.succeeded()) {
-      Finding finding = compile_error(compiled.output, program_);
-      const bool unknown_name = finding.message.find("\"__") != std::string::npos ||
-                                finding.message.starts_with("namespace");
+      const auto [finding, cause] = compile_error(compiled.output, program_);
       reject(finding, source,
-             unknown_name && nvcc(unit, newest_architecture, "-ptx").exit.succeeded());
+             cause == Rejection::Cause::unknown_name &&
+                 nvcc(unit, newest_architecture, "-ptx").exit.succeeded());
     }
     if (unit.ends_with(".cu")) device_units_.emplace_back(stem, source);
   }
@@ -182,8 +181,8 @@ class Compiler {
         run_tool({toolchain().ptxas, "-v", fmt::format("-arch=sm_{}", build_.architecture), ptx,
                   "-o", stem + ".cubin"});
     if (!assembled.exit.succeeded()) {
-      reject(assembly_error(assembled.output, read_file(ptx), program_), source,
-             assembled.output.find("requires .target") != std::string::npos);
+      const auto [finding, cause] = assembly_error(assembled.output, read_file(ptx), program_);
+      reject(finding, source, cause == Rejection::Cause::newer_architecture);
     }
     return {ptx, kernel_resources(assembled.output)};
   }
@@ -231,8 +230,9 @@ class Compiler {
            fmt::format("`{}` is in a library that the simulator does not stand in for", name),
            "docs/explain.md lists what is supported."});
     }
-    throw Halt({Kind::compile_error, file, fmt::format("`{}` is not defined", name),
-                build_.caller.empty() ? "Name every source file of the program." : ""});
+    throw UndefinedName(name,
+                        {Kind::compile_error, file, fmt::format("`{}` is not defined", name),
+                         build_.caller.empty() ? "Name every source file of the program." : ""});
   }
 
   const Build& build_;

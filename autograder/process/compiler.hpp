@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "model/finding.hpp"
 #include "model/program.hpp"
 #include "process/sandbox.hpp"
 
@@ -20,6 +22,15 @@ struct Build {
   std::filesystem::path caller{};  ///< For a submission: the object that takes the place of `main`.
   Sandbox sandbox = Sandbox::none;  ///< It shows the compiler only the sources, and the headers in
                                     ///< `include_folders`.
+};
+
+/// The Halt for a program that uses something which none of its files defines.
+class UndefinedName : public Halt {
+ public:
+  UndefinedName(std::string missing, Finding reason)
+      : Halt(std::move(reason)), name(std::move(missing)) {}
+
+  std::string name;  ///< As the linker spells it, such as "copy(float*, int)".
 };
 
 /// Compiles with the real nvcc and ptxas, in `folder`, and links to the stand-in runtime.

@@ -36,9 +36,16 @@ SourceLine source_of(const std::string& ptx, std::size_t ptx_line, const Program
   return {};
 }
 
+Rejection::Cause cause_of(std::string_view diagnostic) {
+  if (diagnostic.starts_with("expected ")) return Rejection::Cause::syntax;
+  if (diagnostic.find("\"__") != std::string_view::npos || diagnostic.starts_with("namespace"))
+    return Rejection::Cause::unknown_name;
+  return Rejection::Cause::other;
+}
+
 }  // namespace
 
-Finding compile_error(const std::string& output, const Program& program) {
+Rejection compile_error(const std::string& output, const Program& program) {
   // nvcc writes "file(12): error: text", and the host compiler "file:12:3: error: text".
   static const std::regex error(
       R"((.+?)(?:\((\d{1,9})\)|:(\d{1,9})(?::\d+)?): (?:\w+ )?error[^:]*: (.*))");
@@ -46,12 +53,14 @@ Finding compile_error(const std::string& output, const Program& program) {
                   .suggestion = "Fix the first error first: the later ones often follow from it."};
   const std::vector<std::string> lines = lines_of(output);
   std::size_t first = 0;
+  Rejection::Cause cause = Rejection::Cause::other;
   for (std::size_t at = 0; at < lines.size() && finding.where.line == 0; ++at) {
     std::smatch match;
     if (!std::regex_match(lines[at], match, error)) continue;
     if (finding.message.empty()) {
       first = at;
       finding.message = match[4];
+      cause = cause_of(match.str(4));
     }
     if (program.is_own(match[1])) {
       finding.where = {std::filesystem::path(match[1]).lexically_normal(),
@@ -65,19 +74,24 @@ Finding compile_error(const std::string& output, const Program& program) {
       finding.detail += lines[at] + '\n';
     }
   }
-  return finding;
+  return {finding, cause};
 }
 
-Finding assembly_error(const std::string& output, const std::string& ptx, const Program& program) {
+Rejection assembly_error(const std::string& output, const std::string& ptx,
+                         const Program& program) {
   static const std::regex error(R"(ptxas (?:.*, line (\d{1,9}); )?(?:error|fatal) *: (.*))");
+  const Rejection::Cause cause = output.find("requires .target") != std::string::npos
+                                     ? Rejection::Cause::newer_architecture
+                                     : Rejection::Cause::other;
   for (const std::string& line : lines_of(output)) {
     std::smatch match;
     if (!std::regex_match(line, match, error)) continue;
-    return {Kind::compile_error,
-            match[1].matched ? source_of(ptx, std::stoul(match[1]), program) : SourceLine{},
-            "ptxas rejects the device code: " + match[2].str()};
+    return {{Kind::compile_error,
+             match[1].matched ? source_of(ptx, std::stoul(match[1]), program) : SourceLine{},
+             "ptxas rejects the device code: " + match[2].str()},
+            cause};
   }
-  return compile_error(output, program);
+  return {compile_error(output, program).finding, cause};
 }
 
 std::vector<std::string> undefined_names(const std::string& output) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -10,11 +11,24 @@
 /// Reads what the compiler, ptxas and the linker print.
 namespace warplab {
 
+/// Why a tool has refused a file.
+struct Rejection {
+  enum class Cause : std::uint8_t {
+    other,
+    syntax,
+    unknown_name,       ///< Of a kind that a newer architecture may have.
+    newer_architecture  ///< The tool itself asks for one.
+  };
+
+  Finding finding;
+  Cause cause = Cause::other;
+};
+
 /// A `compile-error` at the first error in the user's own files, with the first errors as detail.
-Finding compile_error(const std::string& output, const Program& program);
+Rejection compile_error(const std::string& output, const Program& program);
 
 /// The same for ptxas, whose lines are lines of `ptx`.
-Finding assembly_error(const std::string& output, const std::string& ptx, const Program& program);
+Rejection assembly_error(const std::string& output, const std::string& ptx, const Program& program);
 
 /// The names that the linker could not find.
 std::vector<std::string> undefined_names(const std::string& output);

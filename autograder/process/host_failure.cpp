@@ -10,7 +10,8 @@ namespace warplab {
 Finding host_crash(int signal, bool on_device, CallStack stack) {
   Finding finding{.kind = Kind::crash,
                   .message = fmt::format("the host code crashes: {}", strsignal(signal)),
-                  .stack = std::move(stack)};
+                  .stack = std::move(stack),
+                  .signal = signal};
   if (signal == SIGSEGV && on_device) {
     finding.message = "the host code crashes as it follows a pointer to device memory";
     finding.suggestion =

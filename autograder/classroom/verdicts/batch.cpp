@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
-#include <cstring>
 #include <mutex>
 #include <set>
 #include <utility>
@@ -31,8 +30,7 @@ std::uint64_t seed_of(const std::string& secret, const Answer& answer) {
 bool may_have_been_killed(const LessonResult& result) {
   const auto doubtful = [](const Finding& finding) {
     if (finding.kind == Kind::compile_error) return finding.where.line == 0;
-    return finding.kind == Kind::crash && (finding.message.ends_with(strsignal(SIGKILL)) ||
-                                           finding.message.ends_with(strsignal(SIGTERM)));
+    return finding.signal == SIGKILL || finding.signal == SIGTERM;
   };
   return std::ranges::any_of(result[Check::compiles].findings, doubtful) ||
          std::ranges::any_of(result[Check::correct].findings, doubtful);
