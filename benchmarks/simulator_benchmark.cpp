@@ -11,6 +11,8 @@
 #include <fstream>
 #include <numeric>
 
+#include "analysis/costs/costs.hpp"
+#include "analysis/fault_checks.hpp"
 #include "analysis/writers.hpp"
 #include "device/simulated_device.hpp"
 #include "model/file.hpp"
@@ -65,9 +67,12 @@ void simulate(benchmark::State& state, Launch launch, std::size_t count, Expecte
   std::iota(input.begin(), input.end(), T{});
   restart_peak_memory();
   while (state.KeepRunning()) {
-    SimulatedDevice device(kernels(), 2 * bytes);
+    SimulatedDevice device(kernels(), default_machine(), default_machine());
+    FaultChecks checks(device.memory());
+    Costs costs(kernels());
     Writers writers;  // `check` adds this one to those of `explain`.
-    device.environment().observers.push_back(&writers);
+    std::vector<sim::Observer*>& observers = device.environment().observers = checks.observers();
+    observers.insert(observers.end(), {&costs, &writers});
     const std::array arrays{device.allocate(bytes, "in", 0), device.allocate(bytes, "out", 0)};
     launch.arguments.resize(sizeof arrays);
     std::memcpy(launch.arguments.data(), arrays.data(), sizeof arrays);
@@ -75,13 +80,13 @@ void simulate(benchmark::State& state, Launch launch, std::size_t count, Expecte
 
     const double start = processor_seconds(RUSAGE_SELF);
     device.launch(launch);
-    device.check_result({arrays[1], bytes});
+    checks.unknown_values.on_host_read(device.locate({arrays[1], bytes}));
     state.SetIterationTime(processor_seconds(RUSAGE_SELF) - start);
 
-    const auto* output = reinterpret_cast<const T*>(device.locate({arrays[1], bytes}).first.data);
+    const auto* output = reinterpret_cast<const T*>(device.locate({arrays[1], bytes}).region.data);
     std::size_t right = 0;
     while (right < count && output[right] == expected(input, right)) ++right;
-    if (right < count || device.faults().size() != 0)
+    if (right < count || checks.log.size() != 0)
       return state.SkipWithError("the simulator gave a wrong result or a false alarm");
   }
   state.counters["threads"] = static_cast<double>(launch.grid.count() * launch.block.count());

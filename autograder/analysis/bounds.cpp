@@ -37,7 +37,7 @@ Finding describe_misaligned(const sim::Access& access) {
 
 }  // namespace
 
-void Bounds::on_access(const sim::Access& access) {
+void Bounds::on_bad_address(const sim::Access& access) {
   if (access.misaligned != 0) {
     fatal_ = fatal_.value_or(Kind::misaligned);
     log_.report(Kind::misaligned, access.op, nullptr, std::popcount(access.misaligned),

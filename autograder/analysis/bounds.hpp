@@ -14,7 +14,9 @@ class Bounds : public sim::Observer {
   Bounds(const sim::GlobalMemory& memory, FaultLog& log) : memory_(memory), log_(log) {}
 
   void on_launch(const sim::Grid& /*grid*/) override { fatal_.reset(); }
-  void on_access(const sim::Access& access) override;
+  void on_bad_address(const sim::Access& access) override;
+
+  void restart() { stray_store_.reset(); }
 
   /// The last launch's first fault that would abort it on a GPU, where a near miss goes unseen.
   [[nodiscard]] std::optional<Kind> fatal_fault() const { return fatal_; }

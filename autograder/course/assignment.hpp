@@ -40,11 +40,11 @@ struct LatePolicy {
 
 struct Assignment {
   std::string title{};
-  std::vector<Lesson> lessons{};           ///< In the course's order.
-  std::map<std::string, Terms> terms{};    ///< For each of those, by its name.
-  std::string gpu{};                       ///< The model that marks are timed on; empty for any.
-  std::string nvcc{};                      ///< Such as "13.0"; empty for any.
-  int architecture = course_architecture;  ///< 75 for compute_75.
+  std::vector<Lesson> lessons{};         ///< In the course's order.
+  std::map<std::string, Terms> terms{};  ///< For each of those, by its name.
+  std::string gpu{};                     ///< The model that marks are timed on; empty for any.
+  std::string nvcc{};                    ///< Such as "13.0"; empty for any.
+  Architecture architecture = course_architecture;
   std::optional<std::chrono::sys_seconds> due{};
   LatePolicy late{};
   std::filesystem::path private_folder{};  ///< Absolute; empty if the file names none.

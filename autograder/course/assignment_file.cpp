@@ -177,9 +177,9 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
   assignment.title = top.optional<std::string>("title").value_or(assignment.title);
   assignment.nvcc = text_like(top, "nvcc", R"((\d+(\.\d+){0,2}))", "13.0.88").value_or("");
   if (const auto number =
-          text_like(top, "architecture", R"(compute_(7[05]|[89]\d|1\d\d))", "compute_80"))
-    assignment.architecture = std::stoi(*number);
-  if (assignment.architecture == 70 && std::atoi(assignment.nvcc.c_str()) != 12)
+          text_like(top, "architecture", R"(compute_(7[05]|(?:[89]\d|1\d\d)a?))", "compute_80"))
+    assignment.architecture = architecture_named(*number);
+  if (assignment.architecture.number == 70 && std::atoi(assignment.nvcc.c_str()) != 12)
     throw Error("compute_70 needs nvcc = \"12.9\", since CUDA 13 has dropped it");
   if (const toml::node* due = document.get("due"))
     assignment.due = on_line_of(*due, [&] { return instant_of(*due); });
@@ -232,7 +232,7 @@ std::string assignment_text(const Assignment& assignment) {
   text << "format = " << assignment_format << "\ntitle = " << toml_string(assignment.title)
        << "\nlessons = [\n";
   for (const Lesson& lesson : assignment.lessons) text << "  " << toml_string(lesson.name) << ",\n";
-  text << "]\narchitecture = \"compute_" << assignment.architecture << "\"\n";
+  text << "]\narchitecture = \"compute_" << assignment.architecture.name() << "\"\n";
   if (!assignment.gpu.empty()) text << "gpu = " << toml_string(assignment.gpu) << '\n';
   if (!assignment.nvcc.empty()) text << "nvcc = " << toml_string(assignment.nvcc) << '\n';
   if (assignment.due) {

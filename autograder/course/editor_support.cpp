@@ -24,7 +24,7 @@ std::vector<std::string> clang_cuda_words(const fs::path& own_folder) {
                   "-nocudalib -Wno-unknown-cuda-version -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ "
                   "-Xclang -target-sdk-version=11.5 -Xclang -fcuda-allow-variadic-functions "
                   "-include __clang_cuda_runtime_wrapper.h",
-                  course_architecture),
+                  course_architecture.name()),
       ' ');
   std::vector<fs::path> folders{toolchain().toolkit / "include"};
   std::error_code missing;

@@ -28,7 +28,7 @@ std::string Progress::terms_of(const Lesson& lesson) const {
   const Terms terms = found == assignment.terms.end() ? Terms{} : found->second;
   return text_fingerprint(fmt::format("{} {} {} {} {} {} {}", lesson.judged_by, terms.points,
                                       terms.required, terms.forbidden, terms.threshold.value_or(0),
-                                      assignment.gpu, assignment.architecture));
+                                      assignment.gpu, assignment.architecture.name()));
 }
 
 bool Progress::has_new_terms(const Lesson& lesson) const {

@@ -5,8 +5,8 @@
 #include <span>
 #include <string>
 
+#include "model/machine.hpp"
 #include "model/plan.hpp"
-#include "model/properties.hpp"
 
 namespace warplab {
 
@@ -17,7 +17,7 @@ class Device {
  public:
   virtual ~Device() = default;
 
-  [[nodiscard]] virtual DeviceProperties properties() const = 0;
+  [[nodiscard]] virtual Machine properties() const = 0;
   virtual KernelProperties describe(const Symbol& kernel) = 0;
   virtual void set_attribute(const SetAttribute& setting) = 0;
 

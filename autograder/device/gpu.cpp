@@ -75,17 +75,19 @@ std::vector<std::string> gpu_models() {
   return models;
 }
 
-DeviceProperties gpu_properties() {
+Machine gpu_properties() {
   std::size_t memory = 0;
   require_success(cuda_driver().cuDeviceTotalMem(&memory, first_gpu()), "give its memory's size");
   return {model_of(first_gpu()),
-          gpu_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR),
-          gpu_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+          {10 * gpu_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+           gpu_attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)},
           gpu_attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
           gpu_attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
           gpu_attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+          gpu_attribute(CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR),
           gpu_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
           gpu_attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+          gpu_attribute(CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK),
           gpu_attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
           memory};
 }
@@ -169,8 +171,8 @@ GpuMemory::~GpuMemory() {
 
 GpuModule::GpuModule(const std::string& ptx_file, const Assembler& assemble)
     : module_(nullptr, unload_module) {
-  const DeviceProperties gpu = gpu_properties();
-  const std::string code = assemble(ptx_file, gpu.architecture());
+  const Machine gpu = gpu_properties();
+  const std::string code = assemble(ptx_file, gpu.architecture);
   CUmodule module = nullptr;
   require_success(cuda_driver().cuModuleLoadData(&module, code.data()), "load the kernels");
   module_.reset(module);

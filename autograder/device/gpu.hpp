@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "device/cuda_driver.hpp"
-#include "model/properties.hpp"
+#include "model/machine.hpp"
 
 /// The first GPU that the driver shows, and a small owner for each thing that it lends.
 /// All work goes to the default stream.
 namespace warplab {
 
 /// Throws an Error that says why, if there is no GPU to use. It takes none of its memory.
-DeviceProperties gpu_properties();
+Machine gpu_properties();
 
 /// The model of each GPU that the driver shows, in its order. Throws as gpu_properties() does.
 std::vector<std::string> gpu_models();
@@ -58,8 +58,9 @@ class GpuMemory {
   Extent extent_;
 };
 
-/// Turns a PTX file into machine code for an architecture such as 90.
-using Assembler = std::function<std::string(const std::string& ptx_file, int architecture)>;
+/// Turns a PTX file into machine code.
+using Assembler =
+    std::function<std::string(const std::string& ptx_file, Architecture architecture)>;
 
 class GpuModule {
  public:

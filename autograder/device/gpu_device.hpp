@@ -14,7 +14,7 @@ class GpuDevice : public Device {
  public:
   GpuDevice(const Program& program, const Assembler& assemble, const std::string& tools_ptx_file);
 
-  [[nodiscard]] DeviceProperties properties() const override { return gpu_properties(); }
+  [[nodiscard]] Machine properties() const override { return gpu_properties(); }
   KernelProperties describe(const Symbol& kernel) override;
   void set_attribute(const SetAttribute& setting) override;
   int resident_blocks(const Symbol& kernel, int threads, std::uint64_t shared_bytes) override;

@@ -14,7 +14,7 @@ bool fits(Dim3 shape, Dim3 limit) {
 }  // namespace
 
 std::optional<Finding> launch_fault(const Launch& launch, const KernelProperties& kernel) {
-  const auto refuse = [&](const std::string& reason, const char* suggestion) {
+  const auto refuse = [&](const std::string& reason, const std::string& suggestion) {
     return Finding{
         .kind = Kind::launch,
         .message = fmt::format("`{}` never runs: {}", plain_name(launch.kernel.name), reason),
@@ -50,8 +50,10 @@ std::optional<Finding> launch_fault(const Launch& launch, const KernelProperties
   if (launch.shared_bytes > static_cast<std::uint64_t>(kernel.max_dynamic_shared)) {
     return refuse(fmt::format("it asks for {} bytes of dynamic shared memory, and may have {}",
                               grouped(launch.shared_bytes), grouped(kernel.max_dynamic_shared)),
-                  "Use a smaller tile. More than 48 KiB needs cudaFuncSetAttribute, and the "
-                  "simulated GPU, like a T4, has 64 KiB.");
+                  fmt::format("Use a smaller tile. More than 48 KiB needs cudaFuncSetAttribute, "
+                              "and compute_{} allows {} KiB.",
+                              kernel.architecture,
+                              Architecture{kernel.architecture}.shared_per_block() >> 10));
   }
   return std::nullopt;
 }

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "model/finding.hpp"
+#include "model/machine.hpp"
 #include "model/plan.hpp"
-#include "model/properties.hpp"
 
 namespace warplab {
 

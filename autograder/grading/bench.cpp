@@ -21,17 +21,17 @@ BenchFigure bench_figure(const Lesson& lesson, const std::filesystem::path& file
 
 }  // namespace
 
-std::vector<BenchRow> bench(const Lesson& lesson, int gpu_architecture,
+std::vector<BenchRow> bench(const Lesson& lesson, Architecture gpu_architecture,
                             const std::vector<double>& scales) {
   if (!std::filesystem::exists(lesson.solution()))
     throw Error("{} has no solutions here to time", lesson.name);
   struct Entrant {
     std::string name;
     std::filesystem::path file;
-    int architecture;
+    Architecture architecture;
     std::string input{};
   };
-  const int usual = answers_architecture(gpu_architecture);
+  const Architecture usual = answers_architecture(gpu_architecture);
   std::vector<Entrant> entrants{{"reference", lesson.solution(), usual},
                                 {"tuned", tuned_solution(lesson), usual},
                                 {"library", library_solution(lesson), gpu_architecture}};

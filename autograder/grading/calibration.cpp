@@ -21,7 +21,7 @@ constexpr int timing_attempts = 3;  // While the samples are unsteady.
 
 }  // namespace
 
-int answers_architecture(int gpu_architecture) {
+Architecture answers_architecture(Architecture gpu_architecture) {
   return std::min(gpu_architecture, course_architecture);
 }
 
@@ -42,7 +42,7 @@ Bandwidth time_answer(const Lesson& lesson, const std::filesystem::path& file,
   throw Error("cannot time {}: {}", file.string(), reason);
 }
 
-LessonProfile calibrate(const Lesson& lesson, bool mistakes, int gpu_architecture) {
+LessonProfile calibrate(const Lesson& lesson, bool mistakes, Architecture gpu_architecture) {
   std::atomic<double> scale = 0;
   const auto timed = [&](const std::filesystem::path& file) {
     const Bandwidth own =

@@ -6,7 +6,7 @@
 namespace warplab {
 
 /// The course's architecture, or the GPU's own if that is older.
-int answers_architecture(int gpu_architecture);
+Architecture answers_architecture(Architecture gpu_architecture);
 
 /// A steady timing on this machine's GPU. Throws an Error that says why there is none.
 Bandwidth time_answer(const Lesson& lesson, const std::filesystem::path& file,
@@ -15,7 +15,7 @@ Bandwidth time_answer(const Lesson& lesson, const std::filesystem::path& file,
 /// Times a lesson's correct answers on this machine's GPU, and with `mistakes` its slow ones and
 /// its tuned solution too, whole and without each step. Throws an Error if one of them cannot be
 /// timed.
-LessonProfile calibrate(const Lesson& lesson, bool mistakes, int gpu_architecture);
+LessonProfile calibrate(const Lesson& lesson, bool mistakes, Architecture gpu_architecture);
 
 /// Puts a lesson's figures in a profile's file, beside those of other lessons.
 void store_calibration(const std::filesystem::path& file, const std::string& gpu,

@@ -21,7 +21,7 @@ LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
                     options.use_gpu ? "--device=auto" : "--device=sim",
                     fmt::format("--seed={}", options.seed),
                     "--result=" + (folder / "result.json").string(),
-                    fmt::format("--architecture={}", options.architecture),
+                    fmt::format("--architecture={}", options.architecture.name()),
                     fmt::format("--sandbox={}", name(options.sandbox)),
                     // These outrank any GTEST_ variables, which could leave out cases.
                     options.only_time_at ? "--gtest_filter=Bandwidth/*" : "--gtest_filter=*",

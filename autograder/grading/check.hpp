@@ -22,7 +22,7 @@ struct CheckOptions {
   std::vector<std::string> required{};  ///< Techniques, on top of the lesson's.
   std::vector<std::string> forbidden{};
   std::string gpu_model{};  ///< If set, bandwidth is unmeasured on any other.
-  int architecture = course_architecture;
+  Architecture architecture = course_architecture;
   Sandbox sandbox = Sandbox::none;
   std::string which_gpu{};  ///< As CUDA_VISIBLE_DEVICES names it. If empty, the first.
 

@@ -14,9 +14,11 @@ namespace warplab {
 Explanation explain(const Program& program, const ExplainOptions& options) {
   const ScratchFolder folder;
   const std::string settings = folder / "settings.json";
-  write_file(settings, dump({{"program", program},
-                             {"memory_bytes", options.memory_mib << 20},
-                             {"instructions", options.instructions}}));
+  Machine machine = default_machine();
+  machine.memory_bytes = options.memory_mib << 20;
+  write_file(
+      settings,
+      dump({{"program", program}, {"machine", machine}, {"instructions", options.instructions}}));
   Command command{.arguments = {program.executable},
                   .environment = {{"WARPLAB_EXPLAIN", settings}},
                   .interactive = true};

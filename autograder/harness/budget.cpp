@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/cost_findings.hpp"
+#include "analysis/costs/cost_findings.hpp"
 #include "model/text.hpp"
 
 namespace warplab {

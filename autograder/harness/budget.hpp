@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/techniques.hpp"
+#include "analysis/costs/techniques.hpp"
 #include "course/lesson.hpp"
 
 namespace warplab {

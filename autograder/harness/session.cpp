@@ -14,8 +14,6 @@
 namespace warplab {
 namespace {
 
-constexpr std::uint64_t simulated_memory_bytes = std::uint64_t{4} << 30;
-
 /// Timing keeps three sets of inputs and references, and two buffers to copy between.
 constexpr std::uint64_t timing_memory_factor = 6;
 constexpr double least_part_of_timed_size = 1.0 / 8;
@@ -128,19 +126,17 @@ void Session::explain_compile_error(Finding& finding) const {
       "Define it as a host function with exactly this signature, outside any namespace.";
 }
 
-BackEnd<SimulatedDevice>& Session::simulator() {
+Simulator& Session::simulator() {
   if (!simulator_) {
-    simulator_ = std::make_unique<BackEnd<SimulatedDevice>>(*program(), printed_, options.sandbox,
-                                                            simulated_memory_bytes);
+    simulator_ = std::make_unique<Simulator>(*program(), printed_, options.sandbox);
     simulator_->device.environment().print = [this](std::string_view text) { printed_.add(text); };
   }
   return *simulator_;
 }
 
-BackEnd<SimulatedDevice>& Session::sampler() {
+Simulator& Session::sampler() {
   if (!sampler_) {
-    sampler_ = std::make_unique<BackEnd<SimulatedDevice>>(*program(), printed_elsewhere_,
-                                                          options.sandbox, simulated_memory_bytes);
+    sampler_ = std::make_unique<Simulator>(*program(), printed_elsewhere_, options.sandbox);
     sampler_->device.environment().ends_only = true;
   }
   return *sampler_;
@@ -154,7 +150,7 @@ BackEnd<GpuDevice>& Session::gpu() {
   if (!gpu_) {
     gpu_turn();
     const Assembler assembler = [sandbox = options.sandbox](const std::string& ptx_file,
-                                                            int architecture) {
+                                                            Architecture architecture) {
       return assemble(ptx_file, architecture, sandbox);
     };
     gpu_ = std::make_unique<BackEnd<GpuDevice>>(*program(), printed_elsewhere_, options.sandbox,

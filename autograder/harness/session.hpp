@@ -8,6 +8,8 @@
 #include <set>
 #include <string>
 
+#include "analysis/costs/costs.hpp"
+#include "analysis/fault_checks.hpp"
 #include "course/lesson.hpp"
 #include "device/gpu_device.hpp"
 #include "device/simulated_device.hpp"
@@ -29,7 +31,7 @@ struct SuiteOptions {
   std::vector<std::string> required{};  ///< Techniques, on top of the lesson's.
   std::vector<std::string> forbidden{};
   std::string gpu_model{};  ///< If set, no other GPU is used.
-  int architecture = course_architecture;
+  Architecture architecture = course_architecture;
   Sandbox sandbox = Sandbox::none;
   std::optional<double> scale{};  ///< Of the timed size.
 };
@@ -46,6 +48,16 @@ struct BackEnd {
         recorder(program, device, printed, std::is_same_v<SomeDevice, GpuDevice>, sandbox) {}
 };
 
+struct Simulator : BackEnd<SimulatedDevice> {
+  Simulator(const Program& program, Printed& printed, Sandbox sandbox)
+      : BackEnd(program, printed, sandbox, small_machine(program.architecture), default_machine()) {
+  }
+
+  FaultChecks checks{device.memory()};
+  Costs costs{device.program()};
+  TechniqueWatch techniques;
+};
+
 /// What the cases of a suite share: one submission, compiled once, and the verdict so far.
 /// Each thing is made when a case first needs it, so any subset of the cases can run.
 class Session {
@@ -60,11 +72,11 @@ class Session {
   /// Null if the submission does not compile.
   const Program* program();
 
-  BackEnd<SimulatedDevice>& simulator();
+  Simulator& simulator();
 
   /// A second simulator, for the timed size: it runs only a few blocks, which would upset the
   /// state that the other keeps from call to call.
-  BackEnd<SimulatedDevice>& sampler();
+  Simulator& sampler();
 
   /// Waits for a turn on the GPU.
   GpuTurn& gpu_turn();
@@ -109,8 +121,8 @@ class Session {
   Printed printed_;
   Printed printed_elsewhere_;  // The same text again, on the other back ends.
   std::optional<GpuTurn> gpu_turn_;
-  std::unique_ptr<BackEnd<SimulatedDevice>> simulator_;
-  std::unique_ptr<BackEnd<SimulatedDevice>> sampler_;
+  std::unique_ptr<Simulator> simulator_;
+  std::unique_ptr<Simulator> sampler_;
   std::unique_ptr<BackEnd<GpuDevice>> gpu_;
 };
 

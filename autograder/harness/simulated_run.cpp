@@ -51,25 +51,29 @@ std::set<Symbol> kernels_of(const Plan& plan) {
   return kernels;
 }
 
-SimulatedRun::SimulatedRun(BackEnd<SimulatedDevice>& back_end, const Workload& workload)
-    : device_(back_end.device),
+SimulatedRun::SimulatedRun(Simulator& back_end, const Workload& workload)
+    : simulator_(back_end),
+      device_(back_end.device),
       recorder_(back_end.recorder),
       workload_(workload),
       shared_garbage_(workload.seed) {
-  device_.restart_analysis();
-  device_.watch_techniques();
+  back_end.checks.restart();
+  back_end.costs.restart();
+  back_end.techniques.restart();
+  auto& observers = device_.environment().observers = back_end.checks.observers();
+  observers.insert(observers.end(), {&back_end.costs, &back_end.techniques});
   workload.place(device_, recorder_);
 }
 
 SimulatedRun::~SimulatedRun() {
   workload_.remove(device_, recorder_);
-  device_.restart_analysis();
+  device_.environment().observers.clear();
 }
 
 void SimulatedRun::run_all() {
   std::uint64_t bytes = 0;
   for (const auto& storage : workload_.storages) {
-    device_.locate(storage->extent()).first.initialized = !storage->blank;
+    device_.locate(storage->extent()).region.initialized = !storage->blank;
     bytes += storage->bytes;
   }
   sim::Environment& environment = device_.environment();
@@ -79,7 +83,7 @@ void SimulatedRun::run_all() {
   workload_.prepare(device_);
   recording_ = recorder_.call(workload_.words());
   replay(plan(), device_);
-  faults_of_kernels_ = device_.faults().findings();
+  faults_of_kernels_ = simulator_.checks.log.findings();
   workload_.read_outputs(device_);
 }
 
@@ -95,14 +99,12 @@ bool SimulatedRun::can_leave_out(const Fill& fill) const {
 
 bool SimulatedRun::run_ends(const std::set<Symbol>& known, std::uint64_t inner_blocks) {
   for (const auto& storage : workload_.storages)
-    device_.locate(storage->extent()).first.initialized = true;
+    device_.locate(storage->extent()).region.initialized = true;
   recording_ = recorder_.call(workload_.words());
   const std::vector<const Launch*> launches = launches_of(plan());
   sim::Environment& environment = device_.environment();
   environment.observers.insert(environment.observers.end(), {&block_loads_, &patience_});
-  const auto may_abort = [&](const Launch* launch) { return device_.may_abort(launch->kernel); };
-  if (random_input_ || std::ranges::any_of(launches, may_abort))
-    environment.observers.push_back(&lazy_input_);
+  environment.observers.push_back(&lazy_input_);
   environment.inner_blocks = inner_blocks;
   bool complete = true;
   bool launched = false;
@@ -134,10 +136,10 @@ bool SimulatedRun::run_ends(const std::set<Symbol>& known, std::uint64_t inner_b
 }
 
 Observation SimulatedRun::observation(bool exactly_right) const {
-  Observation seen{recorder_.faults(), device_.lines(), device_.spills(), device_.techniques(),
-                   workload_.bytes_of(true)};
+  Observation seen{recorder_.faults(), simulator_.costs.lines(), simulator_.costs.spills(),
+                   simulator_.techniques.techniques(), workload_.bytes_of(true)};
   const bool sampled = device_.environment().ends_only;
-  for (const Finding& fault : device_.faults().findings()) {
+  for (const Finding& fault : simulator_.checks.log.findings()) {
     // The blocks that did not run might have written what a sampled one finds unwritten.
     const bool follows = sampled || any_failure(recorder_.faults());
     const bool cancelled =
@@ -176,18 +178,20 @@ std::optional<Finding> SimulatedRun::undone_work() const {
 }
 
 std::optional<SourceLine> SimulatedRun::writer(Address address) const {
-  const auto [region, offset] = device_.locate({address, 1});
+  const auto [region, offset, bytes] = device_.locate({address, 1});
   return writers_.writer(region, offset);
 }
 
 std::optional<Address> SimulatedRun::first_unwritten(Extent extent) const {
-  return device_.first_unwritten(extent);
+  const sim::Span span = device_.locate(extent);
+  const auto found = simulator_.checks.unknown_values.first_unwritten(span);
+  return found ? std::optional(span.region.extent.address + *found) : std::nullopt;
 }
 
 /// `before` is what the range held, or null for garbage.
 std::optional<Finding> SimulatedRun::change_in(const Storage& storage, Extent extent,
                                                const Bytes* before) const {
-  const auto [region, offset] = device_.locate(extent);
+  const auto [region, offset, bytes] = device_.locate(extent);
   std::optional<std::uint64_t> changed = writers_.first_change(region, offset, extent.bytes);
   const std::span<const std::uint8_t> now(region.data + offset, extent.bytes);
   if (!changed && before == nullptr) {  // A memset may have done it.
@@ -205,7 +209,7 @@ std::optional<Finding> SimulatedRun::change_in(const Storage& storage, Extent ex
 }
 
 std::optional<Finding> SimulatedRun::trespass() const {
-  std::optional<Finding> found = device_.bounds().stray_store();
+  std::optional<Finding> found = simulator_.checks.bounds.stray_store();
   if (found) {
     found->kind = Kind::wrong_output;
     found->message += ". On a GPU that overwrites other data";

@@ -25,7 +25,7 @@ class SharedGarbage : public sim::Observer {
 /// One call of the student's function on the simulator. The memory lasts as long as this does.
 class SimulatedRun {
  public:
-  SimulatedRun(BackEnd<SimulatedDevice>& back_end, const Workload& workload);
+  SimulatedRun(Simulator& back_end, const Workload& workload);
   SimulatedRun(const SimulatedRun&) = delete;
   ~SimulatedRun();
 
@@ -65,6 +65,7 @@ class SimulatedRun {
   [[nodiscard]] std::optional<Finding> change_in(const Storage& storage, Extent extent,
                                                  const Bytes* before) const;
 
+  Simulator& simulator_;
   SimulatedDevice& device_;
   Recorder& recorder_;
   const Workload& workload_;

@@ -54,7 +54,10 @@ int run_suite(int count, char** words) {
   app.add_option("--require", options.required, "A technique that the answer must use");
   app.add_option("--forbid", options.forbidden, "One that it must not use");
   app.add_option("--gpu-model", options.gpu_model, "Use no other GPU than this");
-  app.add_option("--architecture", options.architecture, "The PTX architecture, such as 75");
+  app.add_option_function<std::string>(
+      "--architecture",
+      [&](const std::string& text) { options.architecture = architecture_named(text); },
+      "The PTX architecture, such as 75");
   app.add_option("--sandbox", options.sandbox, "Confine the compiler and the host code")
       ->transform(CLI::CheckedTransformer(
           std::map<std::string, Sandbox>{{"none", Sandbox::none},

@@ -34,14 +34,23 @@ WARPLAB_DEFINE_JSON(Launch, kernel, grid, block, shared_bytes, arguments, cooper
 WARPLAB_DEFINE_JSON(Fill, row, value, rows, pitch, stack)
 WARPLAB_DEFINE_JSON(Upload, address, bytes, stack)
 WARPLAB_DEFINE_JSON(SetAttribute, kernel, attribute, value)
-WARPLAB_DEFINE_JSON(DeviceProperties, name, major, minor, multiprocessors,
-                    threads_per_multiprocessor, blocks_per_multiprocessor,
-                    shared_per_multiprocessor, shared_per_block_optin, l2_bytes, memory_bytes)
+WARPLAB_DEFINE_JSON(Machine, name, architecture, multiprocessors, threads_per_multiprocessor,
+                    blocks_per_multiprocessor, registers_per_multiprocessor,
+                    shared_per_multiprocessor, shared_per_block, reserved_shared, l2_bytes,
+                    memory_bytes)
 WARPLAB_DEFINE_JSON(KernelProperties, parameters, static_shared, registers, local_bytes,
                     max_threads, max_dynamic_shared, architecture)
 WARPLAB_DEFINE_JSON(KernelResources, registers, stack_bytes, spill_bytes)
 WARPLAB_DEFINE_JSON(CompiledModule, ptx_file, kernels)
 WARPLAB_DEFINE_JSON(Program, executable, modules, toolkit, architecture)
+
+void to_json(Json& json, const Architecture& value) {
+  json = value.name();
+}
+
+void from_json(const Json& json, Architecture& value) {
+  value = architecture_named(json.get<std::string>());
+}
 
 void to_json(Json& json, const Example& value) {
   const Request& request = value.request;

@@ -4,9 +4,9 @@
 
 #include <string>
 
+#include "model/machine.hpp"
 #include "model/plan.hpp"
 #include "model/program.hpp"
-#include "model/properties.hpp"
 #include "model/result.hpp"
 
 /// The model as JSON: what `--json` prints, and what warplab's processes send each other.
@@ -40,7 +40,8 @@ WARPLAB_DECLARE_JSON(Launch)
 WARPLAB_DECLARE_JSON(Fill)
 WARPLAB_DECLARE_JSON(Upload)
 WARPLAB_DECLARE_JSON(SetAttribute)
-WARPLAB_DECLARE_JSON(DeviceProperties)
+WARPLAB_DECLARE_JSON(Architecture)
+WARPLAB_DECLARE_JSON(Machine)
 WARPLAB_DECLARE_JSON(KernelProperties)
 WARPLAB_DECLARE_JSON(KernelResources)
 WARPLAB_DECLARE_JSON(CompiledModule)

@@ -4,10 +4,9 @@
 #include <string>
 #include <vector>
 
-namespace warplab {
+#include "model/architecture.hpp"
 
-/// The course fixes this, so that all machines judge alike.
-inline constexpr int course_architecture = 75;
+namespace warplab {
 
 /// Where a program's runtime speaks to the process that started it.
 inline constexpr int channel_descriptor = 3;
@@ -28,9 +27,9 @@ struct CompiledModule {
 /// CUDA sources as nvcc compiled them, linked to the stand-in runtime.
 struct Program {
   std::string executable;
-  std::vector<CompiledModule> modules;     ///< In link order, which is the order they register in.
-  std::string toolkit;                     ///< The CUDA toolkit's root folder.
-  int architecture = course_architecture;  ///< 75 for compute_75.
+  std::vector<CompiledModule> modules;  ///< In link order, which is the order they register in.
+  std::string toolkit;                  ///< The CUDA toolkit's root folder.
+  Architecture architecture = course_architecture;
 
   /// Whether `file` is the user's, and not a header of the toolkit or the system.
   [[nodiscard]] bool is_own(const std::string& file) const;

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr std::chrono::seconds compile_patience{300};
 constexpr std::uint64_t compile_memory_bytes = std::uint64_t{8} << 30;
 constexpr std::uint64_t compile_file_bytes = std::uint64_t{1} << 30;
-constexpr int newest_architecture = 90;
+constexpr Architecture newest_architecture{90};
 
 void check_source(const fs::path& source) {
   if (!fs::is_regular_file(source)) throw Error("there is no file {}", source.string());
@@ -119,7 +119,7 @@ class Compiler {
     return outcome;
   }
 
-  [[nodiscard]] Outcome nvcc(const std::string& unit, int architecture, const char* goal,
+  [[nodiscard]] Outcome nvcc(const std::string& unit, Architecture architecture, const char* goal,
                              bool lean = false) const {
     std::vector<std::string> arguments{
         toolchain().nvcc,
@@ -130,7 +130,7 @@ class Compiler {
         "-lineinfo",
         "--keep",
         "-w",
-        fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture),
+        fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture.name()),
         "-Xcompiler",
         build_.caller.empty() ? "-g1,-O1,-fno-pie,-fno-optimize-sibling-calls" : "-g1,-fno-pie",
         "-Xcompiler",
@@ -178,8 +178,8 @@ class Compiler {
                                               const fs::path& source) const {
     const fs::path ptx = folder_ / (stem + ".ptx");
     const Outcome assembled =
-        run_tool({toolchain().ptxas, "-v", fmt::format("-arch=sm_{}", build_.architecture), ptx,
-                  "-o", stem + ".cubin"});
+        run_tool({toolchain().ptxas, "-v", fmt::format("-arch=sm_{}", build_.architecture.name()),
+                  ptx, "-o", stem + ".cubin"});
     if (!assembled.exit.succeeded()) {
       const auto [finding, cause] = assembly_error(assembled.output, read_file(ptx), program_);
       reject(finding, source, cause == Rejection::Cause::newer_architecture);
@@ -191,8 +191,8 @@ class Compiler {
                            bool needs_newer_architecture) const {
     if (finding.where.file.empty()) finding.where.file = source;
     if (needs_newer_architecture) {
-      finding.message +=
-          fmt::format(". It needs a newer architecture than compute_{}", build_.architecture);
+      finding.message += fmt::format(". It needs a newer architecture than compute_{}",
+                                     build_.architecture.name());
       finding.suggestion = build_.caller.empty()
                                ? "Choose one with --arch, such as compute_80."
                                : "The course compiles for that one on every machine. Shuffles and "
@@ -258,7 +258,7 @@ Program compile_empty_program(const ScratchFolder& folder, Sandbox sandbox) {
 Program compile(const Build& build, const fs::path& folder) {
   if (build.architecture < course_architecture && std::stoi(toolchain().version) >= 13) {
     throw Error("compute_{} needs CUDA 12, and this nvcc is {}. See docs/setup.md",
-                build.architecture, toolchain().version);
+                build.architecture.name(), toolchain().version);
   }
   try {
     return Compiler(build, folder).run();
@@ -284,19 +284,20 @@ void require_programs_to_start(Sandbox sandbox) {
   }
 }
 
-std::string assemble(const std::string& ptx_file, int architecture, Sandbox sandbox) {
+std::string assemble(const std::string& ptx_file, Architecture architecture, Sandbox sandbox) {
   const ScratchFolder folder;
-  const Command command{{toolchain().ptxas, "-lineinfo", fmt::format("-arch=sm_{}", architecture),
-                         ptx_file, "-o", folder / "code"},
-                        folder.path(),
-                        {},
-                        compile_memory_bytes,
-                        compile_file_bytes};
+  const Command command{
+      {toolchain().ptxas, "-lineinfo", fmt::format("-arch=sm_{}", architecture.name()), ptx_file,
+       "-o", folder / "code"},
+      folder.path(),
+      {},
+      compile_memory_bytes,
+      compile_file_bytes};
   const Outcome outcome =
       run(confined(command, sandbox, Confinement::tool, {ptx_file}), compile_patience);
   if (!outcome.exit.succeeded()) {
     throw Error("CUDA {} cannot make code for this GPU (sm_{}): {}", toolchain().version,
-                architecture, trimmed(outcome.output));
+                architecture.name(), trimmed(outcome.output));
   }
   return read_file(folder / "code");
 }

@@ -18,7 +18,7 @@ struct Build {
   std::vector<std::filesystem::path> sources;
   std::vector<std::filesystem::path> include_folders{};
   std::vector<std::string> defines{};  ///< NAME or NAME=VALUE.
-  int architecture = course_architecture;
+  Architecture architecture = course_architecture;
   std::filesystem::path caller{};  ///< For a submission: the object that takes the place of `main`.
   Sandbox sandbox = Sandbox::none;  ///< It shows the compiler only the sources, and the headers in
                                     ///< `include_folders`.
@@ -41,8 +41,8 @@ Program compile(const Build& build, const std::filesystem::path& folder);
 /// the runtime, which may be the machine's fault and must then not cost the student.
 void require_programs_to_start(Sandbox sandbox);
 
-/// Machine code for an architecture such as 90.
-std::string assemble(const std::string& ptx_file, int architecture,
+/// Machine code for a GPU.
+std::string assemble(const std::string& ptx_file, Architecture architecture,
                      Sandbox sandbox = Sandbox::none);
 
 }  // namespace warplab

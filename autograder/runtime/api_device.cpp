@@ -31,7 +31,7 @@ cudaError_t keep_setting(T& setting, T value) {
   return answer(&setting, [&] { return value; });
 }
 
-std::map<cudaDeviceAttr, int> attributes_of(const DeviceProperties& device) {
+std::map<cudaDeviceAttr, int> attributes_of(const Machine& device) {
   return {{cudaDevAttrMaxThreadsPerBlock, max_block_threads},
           {cudaDevAttrMaxBlockDimX, max_block.x},
           {cudaDevAttrMaxBlockDimY, max_block.y},
@@ -40,19 +40,18 @@ std::map<cudaDeviceAttr, int> attributes_of(const DeviceProperties& device) {
           {cudaDevAttrMaxGridDimY, max_grid.y},
           {cudaDevAttrMaxGridDimZ, max_grid.z},
           {cudaDevAttrMaxSharedMemoryPerBlock, default_shared_per_block},
-          {cudaDevAttrMaxSharedMemoryPerBlockOptin, device.shared_per_block_optin},
+          {cudaDevAttrMaxSharedMemoryPerBlockOptin, device.shared_per_block},
           {cudaDevAttrMaxSharedMemoryPerMultiprocessor, device.shared_per_multiprocessor},
-          {cudaDevAttrReservedSharedMemoryPerBlock,
-           device.shared_per_multiprocessor - device.shared_per_block_optin},
+          {cudaDevAttrReservedSharedMemoryPerBlock, device.reserved_shared},
           {cudaDevAttrTotalConstantMemory, constant_memory_bytes},
           {cudaDevAttrWarpSize, warp_size},
-          {cudaDevAttrMaxRegistersPerBlock, registers_per_multiprocessor},
-          {cudaDevAttrMaxRegistersPerMultiprocessor, registers_per_multiprocessor},
+          {cudaDevAttrMaxRegistersPerBlock, device.registers_per_multiprocessor},
+          {cudaDevAttrMaxRegistersPerMultiprocessor, device.registers_per_multiprocessor},
           {cudaDevAttrMultiProcessorCount, device.multiprocessors},
           {cudaDevAttrMaxThreadsPerMultiProcessor, device.threads_per_multiprocessor},
           {cudaDevAttrMaxBlocksPerMultiprocessor, device.blocks_per_multiprocessor},
-          {cudaDevAttrComputeCapabilityMajor, device.major},
-          {cudaDevAttrComputeCapabilityMinor, device.minor},
+          {cudaDevAttrComputeCapabilityMajor, device.architecture.number / 10},
+          {cudaDevAttrComputeCapabilityMinor, device.architecture.number % 10},
           {cudaDevAttrL2CacheSize, device.l2_bytes},
           {cudaDevAttrClockRate, nominal_kilohertz},
           {cudaDevAttrMemoryClockRate, nominal_kilohertz},
@@ -69,25 +68,25 @@ std::map<cudaDeviceAttr, int> attributes_of(const DeviceProperties& device) {
           {cudaDevAttrMemoryPoolsSupported, 1}};
 }
 
-cudaDeviceProp structure_of(const DeviceProperties& device) {
+cudaDeviceProp structure_of(const Machine& device) {
   std::map<cudaDeviceAttr, int> value = attributes_of(device);
   cudaDeviceProp all{};
   device.name.copy(all.name, sizeof all.name - 1);
   all.totalGlobalMem = device.memory_bytes;
   all.sharedMemPerBlock = default_shared_per_block;
-  all.sharedMemPerBlockOptin = device.shared_per_block_optin;
+  all.sharedMemPerBlockOptin = device.shared_per_block;
   all.sharedMemPerMultiprocessor = device.shared_per_multiprocessor;
   all.reservedSharedMemPerBlock = value[cudaDevAttrReservedSharedMemoryPerBlock];
   all.totalConstMem = constant_memory_bytes;
-  all.regsPerBlock = all.regsPerMultiprocessor = registers_per_multiprocessor;
+  all.regsPerBlock = all.regsPerMultiprocessor = device.registers_per_multiprocessor;
   all.warpSize = warp_size;
   all.maxThreadsPerBlock = max_block_threads;
   for (int axis = 0; axis < 3; ++axis) {
     all.maxThreadsDim[axis] = value[static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis)];
     all.maxGridSize[axis] = value[static_cast<cudaDeviceAttr>(cudaDevAttrMaxGridDimX + axis)];
   }
-  all.major = device.major;
-  all.minor = device.minor;
+  all.major = device.architecture.number / 10;
+  all.minor = device.architecture.number % 10;
   all.multiProcessorCount = device.multiprocessors;
   all.maxThreadsPerMultiProcessor = device.threads_per_multiprocessor;
   all.maxBlocksPerMultiProcessor = device.blocks_per_multiprocessor;

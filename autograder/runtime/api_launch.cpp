@@ -149,14 +149,14 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
   return with_kernel(function, [&](const Symbol& kernel) {
     const KernelProperties known = driver().describe(kernel);
-    const DeviceProperties device = driver().properties();
+    const Machine device = driver().properties();
     *attributes = {};
     attributes->sharedSizeBytes = known.static_shared;
     attributes->localSizeBytes = known.local_bytes;
     attributes->maxThreadsPerBlock = known.max_threads;
     attributes->numRegs = known.registers;
     attributes->ptxVersion = known.architecture;
-    attributes->binaryVersion = device.architecture();
+    attributes->binaryVersion = device.architecture.number;
     attributes->maxDynamicSharedSizeBytes = known.max_dynamic_shared;
     attributes->preferredShmemCarveout = cudaSharedmemCarveoutDefault;
     return cudaSuccess;
@@ -168,7 +168,7 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
     const bool sizes_shared = attribute == cudaFuncAttributeMaxDynamicSharedMemorySize;
     if (!sizes_shared && attribute != cudaFuncAttributePreferredSharedMemoryCarveout)
       missing_call("this cudaFuncAttribute");
-    const int most = sizes_shared ? driver().properties().shared_per_block_optin -
+    const int most = sizes_shared ? driver().properties().shared_per_block -
                                         driver().describe(kernel).static_shared
                                   : 100;
     if (value < (sizes_shared ? 0 : -1) || value > most) return cudaErrorInvalidValue;

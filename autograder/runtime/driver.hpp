@@ -6,8 +6,8 @@
 #include <string>
 
 #include "model/finding.hpp"
+#include "model/machine.hpp"
 #include "model/plan.hpp"
-#include "model/properties.hpp"
 
 namespace warplab::runtime {
 
@@ -26,7 +26,7 @@ class Driver {
  public:
   virtual ~Driver() = default;
 
-  virtual DeviceProperties properties() = 0;
+  virtual Machine properties() = 0;
   virtual std::uint64_t free_bytes() = 0;
   virtual KernelProperties describe(const Symbol& kernel) = 0;
   virtual void set_attribute(const SetAttribute& setting) = 0;
@@ -72,7 +72,7 @@ class Driver {
 
 std::unique_ptr<Driver> make_recording_driver();
 
-/// `settings_file` is JSON: "program", "memory_bytes" and "instructions".
+/// `settings_file` is JSON: "program", "machine" and "instructions".
 std::unique_ptr<Driver> make_executing_driver(const std::string& settings_file);
 
 }  // namespace warplab::runtime

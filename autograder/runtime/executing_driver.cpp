@@ -5,7 +5,9 @@
 #include <cstdio>
 #include <set>
 
-#include "analysis/cost_findings.hpp"
+#include "analysis/costs/cost_findings.hpp"
+#include "analysis/costs/costs.hpp"
+#include "analysis/fault_checks.hpp"
 #include "device/simulated_device.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
@@ -23,15 +25,17 @@ constexpr std::uint64_t ops_per_byte = 64;
 class ExecutingDriver : public Driver {
  public:
   explicit ExecutingDriver(const Json& settings)
-      : device_(settings.at("program"), settings.at("memory_bytes")),
+      : device_(settings.at("program"), settings.at("machine"), settings.at("machine")),
         instructions_(settings.at("instructions")) {
+    device_.environment().observers = checks_.observers();
+    device_.environment().observers.push_back(&costs_);
     device_.environment().print = [](std::string_view text) {
       std::fwrite(text.data(), 1, text.size(), stdout);
     };
     device_.environment().progress = [this](double done) { show_progress(done); };
   }
 
-  DeviceProperties properties() override { return device_.properties(); }
+  Machine properties() override { return device_.properties(); }
   std::uint64_t free_bytes() override {
     return properties().memory_bytes -
            std::min(properties().memory_bytes, device_.memory().bytes_in_use());
@@ -91,7 +95,7 @@ class ExecutingDriver : public Driver {
 
   /// A result may have holes, such as a stencil's border. One with nothing in it is a mistake.
   void expect_result(Extent span) override {
-    if (device_.faults().size() != 0 || !device_.untouched(span)) return;
+    if (checks_.log.size() != 0 || !checks_.unknown_values.untouched(device_.locate(span))) return;
     report(
         {.kind = Kind::uninitialized,
          .message = fmt::format(
@@ -129,28 +133,28 @@ class ExecutingDriver : public Driver {
     }
     check_shared_results();
     publish_news();
-    return device_.bounds().fatal_fault();
+    return checks_.bounds.fatal_fault();
   }
 
   void report(Finding finding) override {
-    device_.faults().add(std::move(finding));
+    checks_.log.add(std::move(finding));
     publish_news();
   }
 
   void note(const std::string& text) override { notes_.insert(text); }
 
   void halt(Finding finding) override {
-    device_.faults().add(std::move(finding));
+    checks_.log.add(std::move(finding));
     at_exit();
   }
 
   void at_exit() override {
-    Explanation explanation{.findings = device_.faults().findings(),
-                            .lines = device_.lines(),
+    Explanation explanation{.findings = checks_.log.findings(),
+                            .lines = costs_.lines(),
                             .notes = {notes_.begin(), notes_.end()}};
     for (const Finding& advice : cost_advice(explanation.lines))
       explanation.findings.push_back(advice);
-    for (const Finding& advice : device_.spills()) explanation.findings.push_back(advice);
+    for (const Finding& advice : costs_.spills()) explanation.findings.push_back(advice);
     tell({{"say", "explanation"}, {"explanation", explanation}});
   }
 
@@ -159,13 +163,13 @@ class ExecutingDriver : public Driver {
   void check_shared_results() {
     for (const Address address : managed_) {
       if (const sim::Region* region = device_.memory().find(address))
-        device_.check_result(region->extent);
+        checks_.unknown_values.on_host_read(device_.locate(region->extent));
     }
   }
 
   /// Sends each new fault at once, in case the program goes on to crash.
   void publish_news() {
-    if (std::exchange(published_, device_.faults().size()) != device_.faults().size()) at_exit();
+    if (std::exchange(published_, checks_.log.size()) != checks_.log.size()) at_exit();
   }
 
   void show_progress(double done) {
@@ -178,6 +182,8 @@ class ExecutingDriver : public Driver {
   }
 
   SimulatedDevice device_;
+  FaultChecks checks_{device_.memory()};
+  Costs costs_{device_.program()};
   std::uint64_t instructions_;
   std::set<Address> managed_;
   std::set<std::string> notes_;

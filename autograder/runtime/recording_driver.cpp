@@ -27,7 +27,7 @@ class RecordingDriver : public Driver {
  public:
   RecordingDriver() { restart_host_timer(); }
 
-  DeviceProperties properties() override { return ask({{"say", "properties"}}); }
+  Machine properties() override { return ask({{"say", "properties"}}); }
   std::uint64_t free_bytes() override { return max_temporary_bytes; }
   KernelProperties describe(const Symbol& kernel) override {
     return ask({{"say", "describe"}, {"kernel", kernel}});

@@ -9,7 +9,6 @@
 
 #include "model/text.hpp"
 #include "simulator/interpreter.hpp"
-#include "simulator/machine.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -197,7 +196,8 @@ class GridRunner {
       case Preset::lane: return lane;
       case Preset::lanes_below: return lane_bit(lane) - 1;
       case Preset::warp: return warp.index;
-      case Preset::multiprocessor: return warp.block->index % multiprocessors;
+      case Preset::multiprocessor: return warp.block->index % grid_.multiprocessors;
+      case Preset::multiprocessors: return grid_.multiprocessors;
       case Preset::dynamic_shared: return launch.shared_bytes;
       case Preset::grid_workspace: return workspace_;
     }
@@ -219,8 +219,7 @@ class GridRunner {
 
 }  // namespace
 
-void run(const Kernel& kernel, const Launch& launch, Environment& environment) {
-  const Grid grid{kernel, launch};
+void run(const Grid& grid, Environment& environment) {
   GridRunner(grid, environment).run();
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/properties.hpp"
+#include "model/machine.hpp"
 #include "simulator/observer.hpp"
 
 namespace warplab::sim {
@@ -41,6 +41,6 @@ struct Environment {
 /// Runs a launch to its end, the same way each time. Throws a Halt if it cannot: for an
 /// instruction that we lack, a trap, a failed assertion, or a budget that is spent.
 /// With `ends_only`, also for blocks that wait for more of their grid than a GPU can hold.
-void run(const Kernel& kernel, const Launch& launch, Environment& environment);
+void run(const Grid& grid, Environment& environment);
 
 }  // namespace warplab::sim

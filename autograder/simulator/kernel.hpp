@@ -51,6 +51,7 @@ struct Preset {
     lanes_below,
     warp,
     multiprocessor,
+    multiprocessors,
     dynamic_shared,
     grid_workspace,  ///< The address of the grid barrier's counter.
   };

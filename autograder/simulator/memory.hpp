@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <new>
+#include <span>
 #include <string>
 
 #include "model/hardware.hpp"
@@ -52,6 +53,15 @@ struct Region {
   Region(std::string label, Extent place);
 };
 
+/// Some bytes of a region.
+struct Span {
+  Region& region;
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+
+  [[nodiscard]] std::span<std::uint8_t> data() const { return {region.data + offset, bytes}; }
+};
+
 /// Device memory. Allocations lie far apart and addresses are never reused, so an access that
 /// misses its array hits nothing else.
 class GlobalMemory {
@@ -72,6 +82,9 @@ class GlobalMemory {
 
   /// The region, live or freed, that `address` was most likely meant for, or null.
   [[nodiscard]] const Region* nearest(Address address) const;
+
+  /// By address, freed ones too.
+  [[nodiscard]] std::map<Address, Region>& regions() { return regions_; }
 
   [[nodiscard]] std::uint64_t bytes_in_use() const { return in_use_; }
 

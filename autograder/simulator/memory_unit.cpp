@@ -180,6 +180,8 @@ void MemoryUnit::transfer() {
   const Op& op = *access_.op;
   Registers& registers = access_.warp->registers;
   if (op.action == Action::store) stage<Element>(access_);
+  if ((access_.stray | access_.misaligned) != 0)
+    environment_.notify(&Observer::on_bad_address, access_);
   environment_.notify(&Observer::on_access, access_);
   for (const int lane : LanesOf{access_.stray | access_.misaligned}) {
     for (const Register output : op.outputs) registers.set(output, lane, 0);

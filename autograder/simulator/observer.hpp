@@ -60,6 +60,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
+  /// A launch starts, or observers see it again after on_unwatched(). Then the blocks that they
+  /// have seen before do not come back, and only blocks that they see are running.
   virtual void on_launch(const Grid& /*grid*/) {}
   virtual void on_block_start(Block& /*block*/) {}
   virtual void on_access(const Access& /*access*/) {}
@@ -77,6 +79,17 @@ class Observer {
 
   /// Before each op of a warp that is `traced`; `lanes` is its path, whatever the guard says.
   virtual void on_step(Warp& /*warp*/, const Op& /*op*/, Mask /*lanes*/) {}
+
+  /// Blocks are about to run unseen, and may read and write any global memory.
+  virtual void on_unwatched() {}
+
+  /// An access has stray or misaligned lanes. Observers hear of it even in blocks that run unseen.
+  virtual void on_bad_address(const Access& /*access*/) {}
+
+  // The host's memsets and copies, once they are done.
+  virtual void on_host_write(const Span& /*to*/) {}
+  virtual void on_host_read(const Span& /*from*/) {}
+  virtual void on_host_copy(const Span& /*to*/, const Span& /*from*/) {}
 
   /// A region is about to be freed, and another may take its place. Shared and local memory go when
   /// their launch ends, in whatever way.

@@ -18,6 +18,8 @@ struct Warp;
 struct Grid {
   const Kernel& kernel;
   const Launch& launch;
+  int multiprocessors = 1;
+  std::uint64_t resident_blocks = 4096;  ///< As many as the GPU holds at once.
 };
 
 /// Lanes of one warp that are at the same op.

@@ -1,4 +1,4 @@
-// What one load or store costs: the rule of autograder/analysis/request_cost.cpp.
+// What one load or store costs: the rule of autograder/analysis/costs/request_cost.cpp.
 //
 // A request is { width, store, offsets }, with a byte offset for each of 32 lanes, or null for an
 // idle one.

@@ -17,9 +17,10 @@ constexpr std::uint64_t room = 64;
 
 const GpuTools& opened_tools() {
   open_gpu();
-  static const GpuTools tools(
-      library_folder() / "gpu_tools.ptx",
-      [](const std::string& file, int architecture) { return assemble(file, architecture); });
+  static const GpuTools tools(library_folder() / "gpu_tools.ptx",
+                              [](const std::string& file, Architecture architecture) {
+                                return assemble(file, architecture);
+                              });
   return tools;
 }
 

@@ -21,7 +21,7 @@
 #include <cuda.h>
 #pragma GCC visibility pop
 
-#include "analysis/request_cost.hpp"
+#include "analysis/costs/request_cost.hpp"
 #include "model/finding.hpp"
 #include "ptx/reader.hpp"
 #include "simulator/executor.hpp"
@@ -235,7 +235,7 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
   }
   sim::Environment environment{gpu.memory, {&gpu}};
   try {
-    sim::run(kernel, launch, environment);
+    sim::run({kernel, launch}, environment);
   } catch (const Halt& halt) {
     gpu.hung = halt.finding.kind == Kind::timeout;
     if (!gpu.hung) gpu.state = CUDA_ERROR_LAUNCH_FAILED;

@@ -77,7 +77,7 @@ TEST_F(Assignments, EveryKeyReachesTheChecks) {
   EXPECT_THAT(scan.forbidden, testing::ElementsAre("atomics"));
   EXPECT_EQ(scan.threshold, 0.25);
   EXPECT_EQ(scan.gpu_model, "NVIDIA H200");
-  EXPECT_EQ(scan.architecture, 80);
+  EXPECT_EQ(scan.architecture.name(), "80");
   EXPECT_EQ(options_for(lab, lab.lessons[0], {}).threshold,
             shipped_thresholds(lab.lessons[0]).at("NVIDIA H200"));
   EXPECT_EQ(options_for(lab, open_course(course_).lesson("9"), {}).points, default_points);

@@ -55,8 +55,8 @@ std::vector<Recorded> recorded_programs() {
 }
 
 Explanation simulate(const Recorded& program) {
-  ExplainOptions options{
-      {.sources = {program.source()}, .architecture = std::stoi(program.at("architecture"))}};
+  ExplainOptions options{{.sources = {program.source()},
+                          .architecture = architecture_named(program.at("architecture"))}};
   if (const std::string& lesson = program.at("lesson"); lesson != "-") {
     options.build.sources = {hardware_folder / "mains" / (lesson + ".cu")};
     options.build.include_folders = {project_folder / "lessons" / lesson};
@@ -133,7 +133,7 @@ TEST(Counts, AreWithinTwoPercentOfNsightCompute) {
 TEST(Library, MathAndIntrinsicsGiveWhatTheHostComputes) {
   for (const int architecture : {75, 90}) {
     const Explanation explanation =
-        explain({{.sources = {hardware_folder / "library.cu"}, .architecture = architecture}});
+        explain({{.sources = {hardware_folder / "library.cu"}, .architecture = {architecture}}});
     EXPECT_EQ(explanation.output, "done\n") << "compute_" << architecture;
     for (const Finding& finding : explanation.findings)
       EXPECT_TRUE(finding.advice) << finding.message;

@@ -56,7 +56,7 @@ Words simulate(const Row& form, const std::string& text) {
                            memory, [](const std::string&) { return true; });
   sim::Environment environment{memory};
   try {
-    sim::run(*module.kernel("form"), launch, environment);
+    sim::run({*module.kernel("form"), launch}, environment);
   } catch (const Halt& halt) {
     ADD_FAILURE() << text << ": " << halt.finding.message;
   }

@@ -98,12 +98,12 @@ TEST(Kernels, MayUseTheWholeLanguageAcrossFiles) {
 }
 
 TEST(Kernels, MayUseCooperativeGroupsAndAsynchronousCopies) {
-  expect_clean(explain({{.sources = {programs / "groups.cu"}, .architecture = 80}}));
+  expect_clean(explain({{.sources = {programs / "groups.cu"}, .architecture = {80}}}));
 }
 
 TEST(Kernels, MayNotCopyFromOutsideAnArrayThoughTheyFillWithZeros) {
   const Explanation explanation =
-      explain({{.sources = {programs / "zero_fill.cu"}, .architecture = 80}});
+      explain({{.sources = {programs / "zero_fill.cu"}, .architecture = {80}}});
   expect_findings(explanation, Kind::out_of_bounds, marked_lines("zero_fill.cu", "strays"));
   EXPECT_EQ(explanation.output, "done\n");
 }

@@ -360,7 +360,7 @@ class Explorer(unittest.TestCase):
         self.assertEqual(browser.get_log("browser"), [])
 
     def test_agrees_with_the_measured_table_and_with_the_command_it_shows(self):
-        with (SOURCE / "autograder/analysis/warp-costs.tsv").open() as table:
+        with (SOURCE / "autograder/analysis/costs/warp-costs.tsv").open() as table:
             rows = list(csv.DictReader(table, delimiter="\t"))
         self.assertEqual(len(rows), 846)
         for operation in ("load", "store"):

@@ -75,7 +75,7 @@ Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
   static const std::set<std::string> defining{".toml", ".cpp", ".hpp", ".h", ".cuh"};
   Rules rules{{"require", sorted_list(options.required)},
               {"forbid", sorted_list(options.forbidden)},
-              {"architecture", std::to_string(options.architecture)},
+              {"architecture", options.architecture.name()},
               {"manifest", sha256(lesson.judged_by)}};
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(lesson.folder())) {
     if (defining.contains(file.extension()) && std::filesystem::is_regular_file(file))

@@ -106,7 +106,7 @@ int run_bench(const BenchArguments& arguments) {
     ProgressLine progress;
     progress.show("timing the solutions to " + lesson.name);
     const std::vector<BenchRow> own =
-        bench(lesson, gpu_properties().architecture(), arguments.scales);
+        bench(lesson, gpu_properties().architecture, arguments.scales);
     progress.clear();
     if (!arguments.json) print_bench_rows(own);
     rows.insert(rows.end(), own.begin(), own.end());

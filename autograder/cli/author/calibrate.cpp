@@ -35,7 +35,7 @@ void print_figures(const Lesson& lesson, const LessonProfile& figures) {
 LessonProfile timed_lesson(const Lesson& lesson) {
   ProgressLine progress;
   progress.show("timing the answers to " + lesson.name);
-  LessonProfile figures = calibrate(lesson, true, gpu_properties().architecture());
+  LessonProfile figures = calibrate(lesson, true, gpu_properties().architecture);
   figures.ladder = time_ladder(lesson, gpu_lock_name());
   return figures;
 }

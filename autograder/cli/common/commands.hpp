@@ -78,7 +78,7 @@ struct ExplainArguments {
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
   std::vector<std::string> defines;
-  std::string architecture = "compute_" + std::to_string(course_architecture);
+  std::string architecture = "compute_" + course_architecture.name();
   std::vector<std::string> program_arguments;
   std::uint64_t memory_mib = 0;
   std::uint64_t instructions = 0;

@@ -20,7 +20,7 @@ void calibrate_if_needed(const Lesson& lesson, const std::string& gpu) {
              lesson.number, gpu);
   try_to("calibrate", [&] {
     store_calibration(profile_file(lesson.root, gpu, true), gpu, lesson,
-                      calibrate(lesson, false, gpu_properties().architecture()));
+                      calibrate(lesson, false, gpu_properties().architecture));
   });
 }
 

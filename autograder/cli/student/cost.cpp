@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "analysis/request_cost.hpp"
+#include "analysis/costs/request_cost.hpp"
 #include "cli/common/commands.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"

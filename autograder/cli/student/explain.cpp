@@ -17,14 +17,6 @@
 namespace warplab::cli {
 namespace {
 
-int architecture_number(const std::string& name) {
-  std::smatch match;
-  if (!std::regex_match(name, match, std::regex(R"((?:compute_|sm_)(\d{2,3}))"))) {
-    throw Error("--arch takes a name such as compute_80, not '{}'", name);
-  }
-  return std::stoi(match[1]);
-}
-
 int exit_status(const Explanation& explanation) {
   const auto any = [&](auto test) { return std::ranges::any_of(explanation.findings, test); };
   const auto gave_up = [](const Finding& finding) {
@@ -69,7 +61,7 @@ int run_explain(const ExplainArguments& arguments) {
   ExplainOptions options{{{arguments.files.begin(), arguments.files.end()},
                           {arguments.include_folders.begin(), arguments.include_folders.end()},
                           arguments.defines,
-                          architecture_number(arguments.architecture)},
+                          architecture_named(arguments.architecture)},
                          arguments.program_arguments,
                          arguments.memory_mib,
                          arguments.instructions};

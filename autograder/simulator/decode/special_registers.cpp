@@ -1,7 +1,7 @@
 #include "simulator/decode/special_registers.hpp"
 
+#include "model/machine.hpp"
 #include "simulator/decode/layout.hpp"
-#include "simulator/machine.hpp"
 
 namespace warplab::sim {
 namespace {
@@ -17,8 +17,8 @@ std::optional<Preset> preset_named(std::string_view name) {
       {"%lanemask_lt", {Preset::lanes_below}},
       {"%warpid", {Preset::warp}},
       {"%smid", {Preset::multiprocessor}},
-      {"%nsmid", {Preset::constant, multiprocessors}},
-      {"%nwarpid", {Preset::constant, threads_per_multiprocessor / warp_size}},
+      {"%nsmid", {Preset::multiprocessors}},
+      {"%nwarpid", {Preset::constant, max_block_threads / warp_size}},
       {"%dynamic_smem_size", {Preset::dynamic_shared}},
       {reserved_shared, {Preset::constant, (1 << SharedLayout::slot_bits) + SharedLayout::lead}},
       {"WARP_SZ", {Preset::constant, warp_size}}};

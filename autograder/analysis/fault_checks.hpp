@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/bounds.hpp"
+#include "analysis/fault_log.hpp"
+#include "analysis/races/races.hpp"
+#include "analysis/sync_misuse.hpp"
+#include "analysis/unknown/unknown_values.hpp"
+
+namespace warplab {
+
+/// The observers that find faults, and the log that they share.
+struct FaultChecks {
+  explicit FaultChecks(sim::GlobalMemory& memory)
+      : unknown_values(memory, log), bounds(memory, log) {}
+  FaultChecks(const FaultChecks&) = delete;
+
+  /// In the order in which they must hear of an event.
+  [[nodiscard]] std::vector<sim::Observer*> observers() {
+    return {&order, &races, &unknown_values, &sync_misuse, &bounds};
+  }
+
+  /// Forgets the faults so far. What is known of the memory's contents stays.
+  void restart() {
+    log = {};
+    bounds.restart();
+  }
+
+  FaultLog log;
+  HappensBefore order;
+  Races races{order, log};
+  UnknownValues unknown_values;
+  SyncMisuse sync_misuse{log};
+  Bounds bounds;
+};
+
+}  // namespace warplab
