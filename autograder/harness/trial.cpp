@@ -162,7 +162,7 @@ std::vector<std::string> Trial::conclude() {
         simulated_->observation(has_outputs_ && exactly_right_);
     seen.has_new_kernel =
         !std::ranges::includes(session_.simulated_kernels, kernels_of(simulated_->plan()));
-    for (Finding& fault : seen.faults) fault.advice = fault.kind == Kind::launch && has_no_work();
+    for (Finding& fault : seen.faults) fault.advice |= fault.kind == Kind::launch && has_no_work();
     if (const auto trespass = has_outputs_ ? simulated_->trespass() : std::nullopt)
       add(Check::correct, *trespass);
   }

@@ -138,7 +138,7 @@ class GridRunner {
       const int threads = static_cast<int>(block.live_threads) - warp.index * warp_size;
       warp.live = threads >= warp_size ? all_lanes : lane_bit(threads) - 1;
       warp.paths = {{grid_.kernel.start, warp.live}};
-      warp.traced = false;
+      warp.traced = 0;
       warp.polled = warp.polled_before = 0;
       warp.copies.clear();
       warp.registers.fill(grid_.kernel.stack_pointer, 0);

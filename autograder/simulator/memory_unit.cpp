@@ -220,6 +220,7 @@ void MemoryUnit::start_copy(Warp& warp, const Op& op, Mask lanes) {
     copy.source[lane] = warp.registers.get(op.inputs[1], lane);
     copy.source_bytes[lane] = warp.registers.get(op.inputs[2], lane);
   }
+  environment_.notify(&Observer::on_copy_start, warp, copy);
 }
 
 void MemoryUnit::await_copies(Warp& warp, Mask lanes, int groups_left) {

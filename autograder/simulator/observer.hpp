@@ -68,6 +68,9 @@ class Observer {
   virtual void on_fence(Warp& /*warp*/, const Op& /*op*/, Mask /*lanes*/) {}
   virtual void on_meeting(const Meeting& /*meeting*/) {}
 
+  /// Lanes start a `cp.async`. Its load and its store come as accesses when it is awaited.
+  virtual void on_copy_start(Warp& /*warp*/, const PendingCopy& /*copy*/) {}
+
   /// Lanes reach a barrier that waits for a stated number of threads.
   virtual void on_counted_arrival(const Arrival& /*arrival*/, const Barrier& /*barrier*/) {}
 

@@ -54,7 +54,7 @@ struct Warp {
   Region local;
   Mask live = 0;  ///< The lanes that exist and have not exited.
   std::vector<Path> paths;
-  bool traced = false;  ///< An observer sets this to get Observer::on_step.
+  std::uint8_t traced = 0;  ///< A bit for each observer that wants Observer::on_step.
 
   std::uint64_t polled = 0;  ///< A hash of what it has polled since its last backward branch.
   std::uint64_t polled_before = 0;
