@@ -40,11 +40,17 @@ class Device {
 
   virtual void launch(const Launch& launch) = 0;
 
+  /// How the program has ordered its work. Doing it in the order given obeys any such order, so
+  /// these serve only to find what the program has left unordered.
+  virtual void enqueue(const Enqueue& /*call*/) {}
+  virtual void synchronize(const Sync& /*call*/) {}
+
   /// Waits for all the work so far.
   virtual void finish() = 0;
 };
 
-/// Gives a device the steps of a plan, without waiting for them.
+/// Gives a device the steps of a plan, without waiting for them. They count as ordered after all
+/// earlier work and before all later work, whatever their streams.
 void replay(const Plan& plan, Device& device);
 
 }  // namespace warplab

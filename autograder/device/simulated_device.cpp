@@ -12,8 +12,12 @@
 
 namespace warplab {
 
-SimulatedDevice::SimulatedDevice(Program program, const Machine& shown, const Machine& target)
-    : program_(std::move(program)), shown_(shown.running(program_.architecture)), target_(target) {
+SimulatedDevice::SimulatedDevice(Program program, const Machine& shown, const Machine& target,
+                                 Extent heap)
+    : program_(std::move(program)),
+      shown_(shown.running(program_.architecture)),
+      target_(target),
+      memory_(heap) {
   for (const CompiledModule& module : program_.modules) {
     try {
       modules_.emplace_back(ptx::read(read_file(module.ptx_file)), memory_,

@@ -14,7 +14,8 @@ namespace warplab {
 class SimulatedDevice : public Device {
  public:
   /// It answers queries as `shown`, and holds as many blocks at once as `target` does.
-  SimulatedDevice(Program program, const Machine& shown, const Machine& target);
+  SimulatedDevice(Program program, const Machine& shown, const Machine& target,
+                  Extent heap = simulated_heap);
 
   [[nodiscard]] Machine properties() const override { return shown_; }
   KernelProperties describe(const Symbol& kernel) override;
@@ -29,6 +30,12 @@ class SimulatedDevice : public Device {
   void fill(const Fill& fill) override;
   void poison(Extent extent, std::uint64_t seed) override;
   void launch(const Launch& launch) override;
+  void enqueue(const Enqueue& call) override {
+    environment_.notify(&sim::Observer::on_enqueue, call);
+  }
+  void synchronize(const Sync& call) override {
+    environment_.notify(&sim::Observer::on_sync, call);
+  }
   void finish() override {}
 
   void copy(Address to, Address from, std::uint64_t bytes);

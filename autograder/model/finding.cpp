@@ -32,7 +32,9 @@ constexpr std::array<std::string_view, 20> kind_names{"race",
                                                       "unsupported"};
 
 bool same_place(const Finding& a, const Finding& b) {
-  if (a.kind != b.kind || a.advice != b.advice || a.stack != b.stack) return false;
+  if (a.kind != b.kind || a.advice != b.advice || a.stack != b.stack ||
+      a.other_stack != b.other_stack)
+    return false;
   if (a.where.line == 0 && a.stack.empty()) return a.message == b.message;
   return (a.where == b.where && a.other == b.other) || (a.where == b.other && a.other == b.where);
 }

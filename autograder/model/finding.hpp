@@ -70,6 +70,7 @@ struct Finding {
   std::uint64_t count = 1;  ///< How often it happened.
   bool advice = false;      ///< Advice fails nothing.
   CallStack stack{};        ///< Stands in for `where` until it has been looked up.
+  CallStack other_stack{};  ///< Likewise for `other`.
   int signal = 0;           ///< For a crash of the host code, what ended it.
 };
 

@@ -39,7 +39,7 @@ struct Extent {
   }
 };
 
-/// Where the simulator's device memory lies. No host process has anything mapped there.
+/// Where the simulator's device memory lies, unless a host program needs those addresses.
 inline constexpr Extent simulated_heap{Address{16} << 40, Address{64} << 40};
 
 /// The shape of a grid or block, or a position in one.

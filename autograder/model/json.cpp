@@ -34,6 +34,9 @@ WARPLAB_DEFINE_JSON(Launch, kernel, grid, block, shared_bytes, arguments, cooper
 WARPLAB_DEFINE_JSON(Fill, row, value, rows, pitch, stack)
 WARPLAB_DEFINE_JSON(Upload, address, bytes, stack)
 WARPLAB_DEFINE_JSON(SetAttribute, kernel, attribute, value)
+WARPLAB_DEFINE_JSON(Stream, id, blocking)
+WARPLAB_DEFINE_JSON(Enqueue, work, stream, stack, memory)
+WARPLAB_DEFINE_JSON(Sync, kind, stream, event)
 WARPLAB_DEFINE_JSON(Machine, name, architecture, multiprocessors, threads_per_multiprocessor,
                     blocks_per_multiprocessor, registers_per_multiprocessor,
                     shared_per_multiprocessor, shared_per_block, reserved_shared, l2_bytes,
@@ -105,6 +108,7 @@ void to_json(Json& json, const Finding& value) {
   if (!value.detail.empty()) json["detail"] = value.detail;
   if (value.example) json["example"] = *value.example;
   if (!value.stack.empty()) json["stack"] = value.stack;
+  if (!value.other_stack.empty()) json["other_stack"] = value.other_stack;
   if (value.signal != 0) json["signal"] = value.signal;
 }
 
@@ -117,6 +121,7 @@ void from_json(const Json& json, Finding& value) {
            .count = json.at("count"),
            .advice = json.at("advice"),
            .stack = json.value("stack", CallStack{}),
+           .other_stack = json.value("other_stack", CallStack{}),
            .signal = json.value("signal", 0)};
   if (!json.at("other_line").is_null()) value.other = {json.at("other_file"), json["other_line"]};
   if (json.contains("example")) value.example = json["example"].get<Example>();

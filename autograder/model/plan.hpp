@@ -59,9 +59,47 @@ struct Release {
   Address address = 0;
 };
 
-using Step = std::variant<Launch, Fill, Upload, SetAttribute, Release>;
+/// A queue of work. As it stands, it is the legacy default stream.
+struct Stream {
+  std::uint64_t id = 0;
+  bool blocking = true;  ///< It and the legacy stream wait for each other.
+};
 
-/// What one call of the student's function asked of the GPU, in order.
+/// A call puts work in a stream. The steps up to the next Enqueue or Sync are that work.
+struct Enqueue {
+  enum Work : std::uint8_t {
+    launch,
+    memset,
+    copy,
+    staged_copy,  ///< cudaMemcpy from pageable memory, which may return before the bytes arrive.
+    allocation,
+    release,
+  };
+
+  Work work = launch;
+  Stream stream{};
+  CallStack stack{};
+  Extent memory{};  ///< What is allocated or released.
+};
+
+/// A call that orders work, by itself or as part of its job.
+struct Sync {
+  enum Kind : std::uint8_t {
+    record_event,
+    stream_waits_for_event,
+    host_waits_for_event,
+    host_waits_for_stream,
+    host_waits_for_device,
+  };
+
+  Kind kind = host_waits_for_device;
+  Stream stream{};
+  std::uint64_t event = 0;
+};
+
+using Step = std::variant<Launch, Fill, Upload, SetAttribute, Release, Enqueue, Sync>;
+
+/// What one call of the student's function asked of the GPU, in the order that it asked.
 using Plan = std::vector<Step>;
 
 }  // namespace warplab

@@ -60,7 +60,10 @@ void look_up_host_lines(std::vector<Finding>& findings, const Program& program, 
   for (Finding& finding : findings) {
     if (const SourceLine line = own_line(finding.stack, program, sandbox); line.line != 0)
       finding.where = line;
+    if (const SourceLine line = own_line(finding.other_stack, program, sandbox); line.line != 0)
+      finding.other = line;
     finding.stack.clear();
+    finding.other_stack.clear();
     fill_placeholders(finding.message, program, sandbox);
     add_finding(merged, std::move(finding));
   }

@@ -53,7 +53,7 @@ Region& GlobalMemory::share(void* host, std::uint64_t bytes, std::string name) {
 
 void GlobalMemory::release(Region& region) {
   in_use_ -= region.extent.bytes;
-  if (simulated_heap.holds(region.extent.address, 0)) {
+  if (in_heap(region.extent.address)) {
     region.storage = {};
     region.data = nullptr;
   } else {
@@ -73,7 +73,7 @@ const Region* GlobalMemory::nearest(Address address) const {
   if (candidate != regions_.begin()) --candidate;
   for (int tried = 0; tried < 2 && candidate != regions_.end(); ++tried, ++candidate) {
     const Region& region = candidate->second;
-    const bool on_host = !simulated_heap.holds(region.extent.address, 0);
+    const bool on_host = !in_heap(region.extent.address);
     const std::uint64_t reach = on_host ? region.extent.bytes : margin(region.extent.bytes);
     if (distance(region.extent, address) <= reach) return &region;
   }

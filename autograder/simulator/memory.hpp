@@ -66,6 +66,12 @@ struct Span {
 /// misses its array hits nothing else.
 class GlobalMemory {
  public:
+  /// Takes device addresses from `heap`.
+  explicit GlobalMemory(Extent heap = simulated_heap) : heap_(heap), next_(heap.address) {}
+
+  /// Whether an address is one that only the device can use, allocated or not.
+  [[nodiscard]] bool in_heap(Address address) const { return heap_.holds(address, 1); }
+
   /// Aligned to 256 bytes plus `misalignment`.
   Region& allocate(std::uint64_t bytes, std::string name, int misalignment = 0);
 
@@ -90,7 +96,8 @@ class GlobalMemory {
 
  private:
   std::map<Address, Region> regions_;
-  Address next_ = simulated_heap.address;
+  Extent heap_;
+  Address next_;
   std::uint64_t in_use_ = 0;
 };
 

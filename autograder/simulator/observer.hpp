@@ -89,6 +89,10 @@ class Observer {
   /// An access has stray or misaligned lanes. Observers hear of it even in blocks that run unseen.
   virtual void on_bad_address(const Access& /*access*/) {}
 
+  // The host's calls that put the next work in a stream, and that order work.
+  virtual void on_enqueue(const Enqueue& /*call*/) {}
+  virtual void on_sync(const Sync& /*call*/) {}
+
   // The host's memsets and copies, once they are done.
   virtual void on_host_write(const Span& /*to*/) {}
   virtual void on_host_read(const Span& /*from*/) {}
