@@ -166,10 +166,9 @@ void try_gradebook(const GradeFolder& folder, const Assignment& assignment, cons
   filled_gradebook(reporting, no_marks(assignment, intake, reporting));
 }
 
-ClassSummary write_class_files(const GradeFolder& folder, const Assignment& assignment,
-                               const ClassState& state, const Intake& intake,
-                               const Reporting& reporting) {
-  const Batch batch(folder, assignment, state);
+ClassSummary write_class_files(const Grading& grading, const Reporting& reporting) {
+  const auto& [folder, state, assignment, intake] = grading;
+  const Batch batch = grading.batch();
   Adjustments adjustments = read_adjustments(folder.adjustments(), assignment, intake);
   std::filesystem::create_directories(folder.feedback());
   StreamedFile results(folder, folder.results());

@@ -9,6 +9,16 @@
 
 namespace warplab {
 
+/// A class, ready to be checked.
+struct Grading {
+  GradeFolder folder;
+  ClassState state;
+  Assignment assignment;
+  Intake intake{};
+
+  [[nodiscard]] Batch batch() const { return {folder, assignment, state}; }
+};
+
 /// The instructor's choices about what is written.
 struct Reporting {
   std::filesystem::path gradebook;  ///< Their export; empty for none.
@@ -33,8 +43,6 @@ void try_gradebook(const GradeFolder& folder, const Assignment& assignment, cons
 
 /// Writes results.json, the marks, the gradebook and the pages from the stored records, one student
 /// at a time. Each file is replaced at a stroke.
-ClassSummary write_class_files(const GradeFolder& folder, const Assignment& assignment,
-                               const ClassState& state, const Intake& intake,
-                               const Reporting& reporting);
+ClassSummary write_class_files(const Grading& grading, const Reporting& reporting);
 
 }  // namespace warplab

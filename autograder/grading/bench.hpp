@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "course/lesson.hpp"
+#include "model/architecture.hpp"
 #include "model/result.hpp"
 
 namespace warplab {

@@ -14,6 +14,7 @@
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "packaging/assignment_page.hpp"
+#include "packaging/placement.hpp"
 #include "packaging/solution_search.hpp"
 #include "process/scratch_folder.hpp"
 #include "process/shell_word.hpp"
@@ -137,6 +138,17 @@ FileSet handout_files(const Course& course, const Assignment& assignment,
   refuse_solutions(files, course);
   files.merge(buildable_course(course, assignment, lessons));
   return files;
+}
+
+std::vector<Lesson> handout_lessons(const Course& course, const Assignment& assignment,
+                                    const std::filesystem::path& folder) {
+  const std::vector<std::string> begun = lessons_begun(folder);
+  std::vector<Lesson> lessons;
+  for (const Lesson& lesson : course.lessons) {
+    if (assignment.terms.contains(lesson.name) || std::ranges::count(begun, lesson.name) != 0)
+      lessons.push_back(lesson);
+  }
+  return lessons;
 }
 
 FileSet started_course(const Course& course) {

@@ -18,6 +18,10 @@ FileSet buildable_course(const Course& course, const Assignment& assignment,
 FileSet handout_files(const Course& course, const Assignment& assignment,
                       const std::vector<Lesson>& lessons);
 
+/// The assignment's, and those that a student has worked on in the handout at `folder`.
+std::vector<Lesson> handout_lessons(const Course& course, const Assignment& assignment,
+                                    const std::filesystem::path& folder);
+
 /// A whole course for one learner, solutions too, whose ./warplab runs this very program.
 FileSet started_course(const Course& course);
 

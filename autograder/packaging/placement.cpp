@@ -74,6 +74,13 @@ bool is_unchanged_zip(const fs::path& zip, const std::string& kind) {
   }
 }
 
+void require_room_for_zip(const fs::path& zip, const std::string& kind) {
+  if (fs::exists(zip) && !is_unchanged_zip(zip, kind))
+    throw Error(
+        "{} exists, and is not a {} as warplab made it. Name a new file, or move that one away",
+        zip.string(), kind);
+}
+
 }  // namespace
 
 Placement place(const FileSet& files, const fs::path& folder, const std::string& kind) {
@@ -131,13 +138,6 @@ std::vector<std::string> lessons_begun(const fs::path& folder) {
   return lessons;
 }
 
-void require_room_for_zip(const fs::path& zip, const std::string& kind) {
-  if (fs::exists(zip) && !is_unchanged_zip(zip, kind))
-    throw Error(
-        "{} exists, and is not a {} as warplab made it. Name a new file, or move that one away",
-        zip.string(), kind);
-}
-
 void place_in_zip(FileSet files, const fs::path& zip, const std::string& kind) {
   require_room_for_zip(zip, kind);
   Json list{{"format", file_list_format}, {"kind", kind}};
@@ -145,6 +145,15 @@ void place_in_zip(FileSet files, const fs::path& zip, const std::string& kind) {
   files[std::string(file_list_name)] = dump(list, 2) + '\n';
   fs::create_directories(fs::absolute(zip).parent_path());
   write_zip(zip, files);
+}
+
+Placement place_with_zip(FileSet files, const fs::path& folder, const fs::path& zip,
+                         const std::string& kind) {
+  require_room_for_zip(zip, kind);  // Before the folder changes.
+  Placement placement = place(files, folder, kind);
+  for (auto& [name, content] : files) content = read_file(folder / name);
+  place_in_zip(std::move(files), zip, kind);
+  return placement;
 }
 
 }  // namespace warplab

@@ -27,10 +27,12 @@ Placement place(const FileSet& files, const std::filesystem::path& folder, const
 /// The lessons whose exercises have been changed since place() wrote them.
 std::vector<std::string> lessons_begun(const std::filesystem::path& folder);
 
-/// Throws an Error if the file is there, unless it is an unchanged zip of the same `kind`.
-void require_room_for_zip(const std::filesystem::path& zip, const std::string& kind);
-
-/// Writes a zip, if there is room for it.
+/// Writes a zip. A file that is there is an Error, unless it is an unchanged zip of the same
+/// `kind`.
 void place_in_zip(FileSet files, const std::filesystem::path& zip, const std::string& kind);
+
+/// Does both. The folder keeps an instructor's edits, and the zip gets them too.
+Placement place_with_zip(FileSet files, const std::filesystem::path& folder,
+                         const std::filesystem::path& zip, const std::string& kind);
 
 }  // namespace warplab

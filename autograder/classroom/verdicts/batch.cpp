@@ -9,7 +9,6 @@
 
 #include "classroom/formats/digest.hpp"
 #include "classroom/verdicts/rescoring.hpp"
-#include "course/profile.hpp"
 #include "grading/assigned.hpp"
 #include "grading/parallel.hpp"
 #include "model/error.hpp"
@@ -151,25 +150,6 @@ void Batch::run(const std::vector<Answer>& answers, const GradingHost& host, int
     });
   }
   run_in_parallel(loops, workers);
-}
-
-void settle_gpu(ClassState& state, const Assignment& assignment, const std::string& present) {
-  const std::string model = !assignment.gpu.empty() ? assignment.gpu
-                            : !state.gpu.empty()    ? state.gpu
-                                                    : present;
-  if (model != state.gpu) {
-    state.thresholds.clear();
-    state.scales.clear();
-  }
-  state.gpu = model;
-  if (model.empty()) return;
-  for (const Lesson& lesson : assignment.lessons) {
-    const std::optional<LessonProfile> profile = find_profile(lesson, model);
-    if (!profile) continue;
-    state.thresholds[lesson.name] = profile->threshold;
-    state.scales.erase(lesson.name);
-    if (profile->scale != 0) state.scales[lesson.name] = profile->scale;
-  }
 }
 
 }  // namespace warplab

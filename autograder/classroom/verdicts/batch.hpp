@@ -77,8 +77,4 @@ class Batch {
   std::map<std::string, Part> parts_;
 };
 
-/// Settles the class's model of GPU: the assignment's, or else the one it has, or else `present`.
-/// Notes the thresholds of that model's profile and their sizes, where this machine has one.
-void settle_gpu(ClassState& state, const Assignment& assignment, const std::string& present = {});
-
 }  // namespace warplab

@@ -8,6 +8,7 @@
 #include "cli/common/choices.hpp"
 #include "cli/common/progress_line.hpp"
 #include "cli/common/slurm_job.hpp"
+#include "cli/common/syntax.hpp"
 #include "device/gpu.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
@@ -18,6 +19,12 @@
 
 namespace warplab::cli {
 namespace {
+
+struct BenchArguments : LessonArguments {
+  std::string chart;
+  std::vector<double> scales{0.25, 1, 4};
+  SlurmRequest slurm;
+};
 
 using Scales = std::vector<double>;
 
@@ -92,8 +99,6 @@ std::string bench_chart(const std::vector<BenchRow>& rows, const std::string& gp
                        read_file(library_folder() / "site/pictures.css"));
 }
 
-}  // namespace
-
 int run_bench(const BenchArguments& arguments) {
   const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
   if (std::filesystem::exists(arguments.chart) && !arguments.chart.ends_with(".svg"))
@@ -118,6 +123,20 @@ int run_bench(const BenchArguments& arguments) {
     return std::ranges::all_of(row.figures, &std::string::empty, &BenchFigure::problem);
   };
   return std::ranges::all_of(rows, complete) ? exit_success : exit_unable;
+}
+
+}  // namespace
+
+void add_bench(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("bench", "Time the solutions beside cudaMemcpy and CUB", run_bench);
+  add_lessons(command, arguments);
+  command.add_option("--chart", arguments.chart, "Also write a chart, as an SVG file");
+  command.add_option("--scale", arguments.scales, "Multiples of the graded size, such as 0.5,1")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1.0 / 64, 64.0));
+  add_slurm_options(command, arguments.slurm);
 }
 
 }  // namespace warplab::cli

@@ -5,6 +5,7 @@
 #include "cli/common/choices.hpp"
 #include "cli/common/progress_line.hpp"
 #include "cli/common/slurm_job.hpp"
+#include "cli/common/syntax.hpp"
 #include "device/gpu.hpp"
 #include "grading/calibration.hpp"
 #include "grading/ladder.hpp"
@@ -15,6 +16,10 @@
 
 namespace warplab::cli {
 namespace {
+
+struct CalibrateArguments : LessonArguments {
+  SlurmRequest slurm;
+};
 
 void print_figures(const Lesson& lesson, const LessonProfile& figures) {
   const auto row = [](double share, std::string_view role, std::string_view detail) {
@@ -39,8 +44,6 @@ LessonProfile timed_lesson(const Lesson& lesson) {
   figures.ladder = time_ladder(lesson, gpu_lock_name());
   return figures;
 }
-
-}  // namespace
 
 int run_calibrate(const CalibrateArguments& arguments) {
   const Course course = open_course();
@@ -71,6 +74,15 @@ int run_calibrate(const CalibrateArguments& arguments) {
   if (!failures.empty()) throw Error("{}", failures);
   if (arguments.json) fmt::print("{}\n", dump(together, 2));
   return exit_success;
+}
+
+}  // namespace
+
+void add_calibrate(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("calibrate", "Measure this GPU's thresholds, and write its profile", run_calibrate);
+  add_lessons(command, arguments);
+  add_slurm_options(command, arguments.slurm);
 }
 
 }  // namespace warplab::cli

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/author/authoring.hpp"
-#include "cli/common/commands.hpp"
+#include "cli/common/syntax.hpp"
 #include "course/installation.hpp"
 #include "course/private_lessons.hpp"
 #include "model/error.hpp"
@@ -9,6 +8,12 @@
 #include "report/terminal.hpp"
 
 namespace warplab::cli {
+namespace {
+
+struct NewArguments {
+  std::string name;
+  std::string folder;  // A private one. If empty, the course's own.
+};
 
 int run_new(const NewArguments& arguments) {
   if (sources_folder() != own_folder())
@@ -29,6 +34,14 @@ int run_new(const NewArguments& arguments) {
   fmt::print("docs/writing-a-lesson.md explains each file. Then run: ./warplab verify {}\n",
              lesson.number);
   return exit_success;
+}
+
+}  // namespace
+
+void add_new(CommandLine& line) {
+  auto [command, arguments] = line.add("new", "Start a lesson", run_new);
+  command.add_option("name", arguments.name, "Such as 13-row-sums")->required();
+  command.add_option("--in", arguments.folder, "A private folder, outside the course");
 }
 
 }  // namespace warplab::cli

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/common/choices.hpp"
+#include "cli/common/syntax.hpp"
 #include "grading/verification.hpp"
 #include "model/json.hpp"
 #include "report/terminal.hpp"
@@ -18,8 +19,6 @@ void print_claim(const Claim& claim) {
   if (!holds) fmt::print("{}", wrapped("but " + claim.problem, 5));
   std::fflush(stdout);
 }
-
-}  // namespace
 
 int run_verify(const RunArguments& arguments) {
   const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
@@ -49,6 +48,14 @@ int run_verify(const RunArguments& arguments) {
                std::ssize(claims) - failed, failed);
   }
   return failed == 0 ? exit_success : exit_failed;
+}
+
+}  // namespace
+
+void add_verify(CommandLine& line) {
+  auto [command, arguments] = line.add(
+      "verify", "Prove that solutions pass, stubs fail and mistakes are caught", run_verify);
+  add_run_options(command, arguments);
 }
 
 }  // namespace warplab::cli

@@ -1,10 +1,15 @@
 #include "cli/common/choices.hpp"
 
+#include <fmt/core.h>
+
 #include <random>
+#include <utility>
 
 #include "course/progress.hpp"
 #include "device/gpu.hpp"
 #include "model/error.hpp"
+#include "process/toolchain.hpp"
+#include "report/terminal.hpp"
 
 namespace warplab::cli {
 
@@ -35,6 +40,17 @@ std::optional<std::string> chosen_gpu(const std::string& device) {
 
 CheckOptions check_options(const RunArguments& arguments) {
   return {arguments.device != "sim", arguments.seed.value_or(std::random_device()())};
+}
+
+void warn_of_other_nvcc(const Assignment& assignment) {
+  static bool warned = false;
+  if (assignment.nvcc.empty() || assignment.accepts_nvcc(toolchain().version)) return;
+  if (std::exchange(warned, true)) return;
+  fmt::print(stderr, "{}",
+             wrapped(fmt::format("the assignment is marked with nvcc {}, and this is nvcc {}. It "
+                                 "may compile an answer differently, and so give another verdict.",
+                                 assignment.nvcc, toolchain().version),
+                     9, "warning: "));
 }
 
 }  // namespace warplab::cli

@@ -2,39 +2,31 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "cli/common/progress_line.hpp"
 #include "course/course.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
-#include "process/toolchain.hpp"
 
 namespace warplab::cli {
-namespace {
 
-constexpr const char* inside_job_variable = "WARPLAB_IN_SLURM_JOB";
-
-}  // namespace
-
-bool goes_to_slurm(const SlurmArguments& slurm) {
-  return slurm.wanted && std::getenv(inside_job_variable) == nullptr;
-}
-
-bool job_has_gpu(const SlurmArguments& slurm, const std::string& device) {
-  if (device != "auto") return device == "gpu";
-  return names_gpus(slurm.options) || slurm_has_gpus(slurm.options);
-}
-
-SlurmJob warplab_job(const std::filesystem::path& parent, const std::vector<std::string>& words,
-                     const SlurmArguments& slurm, bool with_gpu) {
-  SlurmJob job{parent / random_token(),
-               {warplab_program()},
-               {{"WARPLAB_COURSE", course_root()}, {inside_job_variable, "1"}},
-               slurm.options};
-  job.command.insert(job.command.end(), words.begin(), words.end());
-  if (with_gpu && !names_gpus(slurm.options)) job.options.push_back(one_gpu_option(slurm.options));
-  return job;
+CLI::Option* add_slurm_options(CLI::App& command, SlurmRequest& slurm) {
+  CLI::Option* wanted =
+      command.add_flag("--slurm", slurm.wanted, "Run as a Slurm job, and wait")->group("Slurm");
+  for (const std::string option :
+       {"--partition", "--account", "--constraint", "--gres", "--time"}) {
+    const auto pass_on = [&slurm, option](const std::string& value) {
+      slurm.options.push_back(fmt::format("{}={}", option, value));
+    };
+    command.add_option_function<std::string>(option, pass_on, "As for sbatch")
+        ->needs(wanted)
+        ->group("Slurm");
+  }
+  command.add_option("--sbatch", "Any other, such as --sbatch=--qos=short")
+      ->each([&slurm](const std::string& option) { slurm.options.push_back(option); })
+      ->take_all()
+      ->needs(wanted)
+      ->group("Slurm");
+  return wanted;
 }
 
 int relay_job(const SlurmJob& job) {
@@ -48,7 +40,7 @@ int relay_job(const SlurmJob& job) {
   return outcome.code;
 }
 
-int run_as_slurm_job(const SlurmArguments& slurm, const std::string& device) {
+int run_as_slurm_job(const SlurmRequest& slurm, const std::string& device) {
   std::vector<std::string> words = split(read_file("/proc/self/cmdline"), '\0');
   words.erase(words.begin());
   words.pop_back();  // The last word ends in a zero too.

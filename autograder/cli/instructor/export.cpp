@@ -1,16 +1,21 @@
 #include <fmt/core.h>
 
-#include "cli/author/authoring.hpp"
-#include "cli/common/commands.hpp"
 #include "cli/common/placing.hpp"
+#include "cli/common/syntax.hpp"
 #include "model/error.hpp"
-#include "model/file.hpp"
 #include "packaging/platform_package.hpp"
 #include "packaging/upload_results.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab::cli {
 namespace {
+
+struct ExportArguments : AssignmentChoice {
+  std::string platform;
+  std::string out;
+  std::string image;
+  bool no_sandbox = false;
+};
 
 constexpr const char* zip_in_folder = "autograder.zip";
 
@@ -30,13 +35,11 @@ std::string prairielearn_steps(const Assignment& assignment) {
       question_name(assignment), now, assignment.max_points() - now);
 }
 
-}  // namespace
-
 int run_export(const ExportArguments& arguments) {
   const bool gradescope = upload_platform_named(arguments.platform) == UploadPlatform::gradescope;
   if (gradescope && !arguments.image.empty()) throw Error("--image is for prairielearn");
   const auto [course, assignment] = chosen_coursework(arguments);
-  FileSet files = (gradescope ? gradescope_package : prairielearn_package)(
+  const FileSet files = (gradescope ? gradescope_package : prairielearn_package)(
       course, assignment, {arguments.no_sandbox, arguments.image});
   const std::string kind = gradescope ? "Gradescope package" : "PrairieLearn package";
   const std::filesystem::path out = arguments.out;
@@ -45,11 +48,7 @@ int run_export(const ExportArguments& arguments) {
   if (zip == out) {
     place_in_zip(files, zip, kind);
   } else if (gradescope) {
-    require_room_for_zip(zip, kind);  // Before the folder changes.
-    placement = place(files, out, kind);
-    // The folder keeps an instructor's edits, and the zip must have them too.
-    for (auto& [name, content] : files) content = read_file(out / name);
-    place_in_zip(files, zip, kind);
+    placement = place_with_zip(files, out, zip, kind);
   } else {
     placement = place(files, out, kind);
   }
@@ -58,6 +57,17 @@ int run_export(const ExportArguments& arguments) {
       "{}",
       wrapped(gradescope ? gradescope_steps(assignment, zip) : prairielearn_steps(assignment), 0));
   return exit_success;
+}
+
+}  // namespace
+
+void add_export(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("export", "Make a package for Gradescope or PrairieLearn", run_export);
+  add_platform_options(command, arguments.platform, arguments.no_sandbox);
+  command.add_option("out", arguments.out, "A new folder, or a name that ends in .zip")->required();
+  add_assignment_options(command, arguments);
+  command.add_option("--image", arguments.image, "The name of PrairieLearn's Docker image");
 }
 
 }  // namespace warplab::cli

@@ -1,48 +1,44 @@
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 
-#include <algorithm>
+#include <cstdlib>
 #include <fstream>
 #include <iostream>
 #include <map>
 
-#include "classroom/class_files.hpp"
+#include "classroom/verdicts/class_gpu.hpp"
 #include "cli/common/slurm_job.hpp"
-#include "cli/instructor/grade_parts.hpp"
+#include "cli/common/syntax.hpp"
+#include "cli/common/thresholds.hpp"
+#include "cli/instructor/grade_output.hpp"
+#include "device/gpu.hpp"
 #include "grading/parallel.hpp"
 #include "model/error.hpp"
-#include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab::cli {
 namespace {
 
-GradeFolder output_folder(const GradeArguments& arguments) {
-  namespace fs = std::filesystem;
-  const fs::path out = (fs::weakly_canonical(fs::absolute(arguments.out)) / "").parent_path();
-  if ((out / "").string().starts_with((fs::canonical(arguments.submissions) / "").string()))
-    throw Error("--out lies inside the submissions. Give it a folder beside them");
-  return {out};
-}
+struct GradeArguments : AssignmentChoice {
+  std::string submissions;
+  std::string out;
+  std::string gradebook;
+  std::string column;
+  std::string count_unmeasured;
+  std::string student;
+  std::string device = "auto";
+  int jobs = 0;           // 0 for all cores.
+  std::size_t tasks = 0;  // Of a Slurm array; 0 to go by the size of the class.
+  SlurmRequest slurm;
+  bool no_sandbox = false;
+  bool json = false;
+};
 
-/// With neither option, a class keeps the assignment that it had.
-void name_assignment(ClassState& state, const AssignmentArguments& arguments) {
-  if (arguments.lessons.empty() && arguments.assignment.empty()) return;
-  state.lesson_list = arguments.lessons;
-  state.assignment_file =
-      arguments.assignment.empty() ? "" : std::filesystem::canonical(arguments.assignment).string();
-}
-
-void note_lessons(Grading& grading) {
-  std::vector<std::string> names;
-  names.reserve(grading.assignment.lessons.size());
-  for (const Lesson& lesson : grading.assignment.lessons) names.push_back(lesson.name);
-  const std::vector<std::string>& before = grading.state.lessons;
-  if (!before.empty() && std::ranges::find_first_of(names, before) == names.end()) {
-    throw Error("{} holds the marks for other lessons ({}). Give --out a new folder",
-                grading.folder.root.string(), fmt::join(before, ", "));
-  }
-  grading.state.lessons = names;
-}
+struct GradeTaskArguments {
+  std::string folder;  // The output folder.
+  std::string plan;    // With none, the task only settles the class's GPU and its thresholds.
+  bool use_gpu = false;
+  bool no_sandbox = false;
+};
 
 Reporting reporting_of(const GradeArguments& arguments) {
   static const std::map<std::string, Unmeasured> ways{{"", Unmeasured::withhold},
@@ -53,22 +49,26 @@ Reporting reporting_of(const GradeArguments& arguments) {
           arguments.device == "gpu"};
 }
 
-/// All that could stop the marks from being written is tried now, before any long wait.
-Grading open_class(const GradeFolder& folder, const GradeArguments& arguments,
-                   const std::filesystem::path& work_folder) {
-  Grading grading{folder, read_class_state(folder)};
-  name_assignment(grading.state, arguments);
-  grading.assignment = assignment_of(grading.state);
-  note_lessons(grading);
-  warn_of_other_nvcc(grading.assignment);
-  clear_slurm_runs(folder);
-  ProgressLine progress;
-  progress.show("reading " + short_path(arguments.submissions));
-  grading.intake = read_submissions(arguments.submissions, grading.assignment.lessons, work_folder);
-  try_gradebook(folder, grading.assignment, grading.intake, reporting_of(arguments));
-  offer_adjustments(folder.adjustments());
-  read_adjustments(folder.adjustments(), grading.assignment, grading.intake);
-  return grading;
+/// This machine's GPUs of the class's model, which is the first one's if the class has none yet.
+/// It warns if they are all of another. With `gpu`, having none at all is an Error.
+std::vector<std::string> class_gpus(Grading& grading, const std::string& device) {
+  const std::optional<std::string> first = chosen_gpu(device);
+  settle_gpu(grading.state, grading.assignment, first.value_or(""));
+  if (!first) return {};
+  std::vector<std::string> gpus = gpus_of_class(grading.state, gpu_models());
+  if (gpus.empty()) {
+    fmt::print(stderr, "warplab: nothing is timed on the {}: the class's GPU is the {}\n", *first,
+               printable(grading.state.gpu));
+  }
+  return gpus;
+}
+
+void calibrate_for_class(Grading& grading, const std::vector<std::string>& gpus) {
+  if (gpus.empty()) return;
+  setenv("CUDA_VISIBLE_DEVICES", gpus.front().c_str(), 1);
+  for (const Lesson& lesson : lessons_to_calibrate(grading.state, grading.assignment))
+    calibrate_if_needed(lesson, grading.state.gpu);
+  settle_thresholds(grading.state, grading.assignment);
 }
 
 GradingHost this_machine(Grading& grading, Sandbox sandbox, const GradeArguments& arguments) {
@@ -92,53 +92,53 @@ std::size_t check_here(Grading& grading, Sandbox sandbox, const GradeArguments& 
   return work.size();
 }
 
+std::size_t check_on_slurm(Grading& grading, const GradeArguments& arguments) {
+  const ArrayOptions options{arguments.slurm, job_has_gpu(arguments.slurm, arguments.device),
+                             arguments.no_sandbox, arguments.jobs, arguments.tasks};
+  settle_gpu(grading.state, grading.assignment);
+  write_class_state(grading.folder, grading.state);
+  // Only a node can tell which GPU the tasks will get, and calibrate it before they all would.
+  if (options.with_gpu &&
+      (grading.state.gpu.empty() || lacks_thresholds(grading.state, grading.assignment))) {
+    if (relay_job(task_job(grading.folder, options)) != exit_success)
+      throw Error("the Slurm job that looks at the GPU has failed");
+    grading.state = read_class_state(grading.folder);
+  }
+  const Batch batch = grading.batch();
+  const std::vector<Answer> work = batch.work(grading.intake, own_tools(), options.with_gpu);
+  std::optional<BatchProgress> progress(work.size());
+  const auto show = [&](std::size_t done, const std::string& standing) {
+    progress->show(done, "Slurm " + standing);
+  };
+  const ArrayOutcome outcome = check_as_array(batch, work, grading.folder, options, show);
+  progress.reset();
+  print_array_troubles(outcome, work.size());
+  return outcome.done;
+}
+
 /// An appeal leaves a graded class as it is.
 int grade_one_student(Grading& grading, Sandbox sandbox, const GradeArguments& arguments) {
   const Submission& student = student_called(grading.intake, arguments.student);
   const GradingHost host = this_machine(grading, sandbox, arguments);
   const bool first_run = !std::filesystem::exists(grading.folder.class_state());
   if (first_run) write_class_state(grading.folder, grading.state);
-  const int status = replay_student(grading, student, host, arguments);
-  if (first_run) {
-    write_class_files(grading.folder, grading.assignment, grading.state, grading.intake,
-                      reporting_of(arguments));
+  const Batch batch = grading.batch();
+  const std::vector<LessonMark> marks = lesson_marks(batch, grading.assignment, student);
+  if (!arguments.json) fmt::print("{} ({})\n", printable(student.name), printable(student.id));
+  std::vector<Replay> replays;
+  bool settled = true;
+  for (std::size_t at = 0; at < marks.size(); ++at) {
+    ProgressLine progress;
+    progress.show("checking " + marks[at].result.file);
+    const Replay& replay = replays.emplace_back(replay_lesson(batch, marks[at], host));
+    progress.clear();
+    settled = settled && is_settled(replay.mark.result, arguments.device == "gpu");
+    if (!arguments.json) print_replay(replay, grading.assignment.lessons[at], student);
   }
-  return status;
+  if (arguments.json) fmt::print("{}\n", dump(appeal_json(grading.intake, student, replays), 2));
+  if (first_run) write_class_files(grading, reporting_of(arguments));
+  return settled ? exit_success : exit_unable;
 }
-
-void print_class_summary(const Grading& grading, const ClassSummary& summary, std::size_t checked) {
-  const auto say = [](const std::string& text) { fmt::print("{}", wrapped(text, 0)); };
-  const auto number = [](std::size_t count, std::string_view noun) {
-    return counted(static_cast<double>(count), noun);
-  };
-  say(fmt::format("{}: {} from {}, {} with a mark. This run checked {}.", grading.assignment.title,
-                  number(grading.intake.students.size(), "student"),
-                  platform_name(grading.intake.platform), grouped(summary.marked),
-                  number(checked, "file")));
-  const GradeFolder& folder = grading.folder;
-  fmt::print("\nIn {}:\n", short_path(folder.root));
-  const auto list = [](const std::filesystem::path& file, std::string_view what) {
-    fmt::print("{}", wrapped(what, 24, fmt::format("  {:22}", file.filename().string())));
-  };
-  list(folder.class_page(), "the class at a glance; start here");
-  list(folder.marks(), "the marks, and results.json for scripts");
-  if (!summary.gradebook.empty()) list(folder.gradebook(), summary.gradebook);
-  list(folder.feedback_zip(), "each student's page, named for upload");
-  list(folder.adjustments(), "yours, for extensions and marks changed by hand");
-
-  if (summary.concerns.empty() && summary.attention.empty()) return;
-  fmt::print("\n{}\n", Style::of(stdout).paint(Tone::doubtful, "Needs your attention:"));
-  constexpr std::size_t most_concerns = 5;
-  const std::size_t concerns = std::min(summary.concerns.size(), most_concerns);
-  for (std::size_t at = 0; at < concerns; ++at)
-    fmt::print("{}", wrapped(summary.concerns[at], 4, "  - "));
-  for (const std::string& text : summary.attention) fmt::print("{}", wrapped(text, 4, "  - "));
-  const std::size_t more =
-      summary.concerns.size() - concerns + summary.attention_count - summary.attention.size();
-  if (more != 0) fmt::print("  ... and {} more in class.html\n", grouped(more));
-}
-
-}  // namespace
 
 int run_grade(const GradeArguments& arguments) {
   const bool as_array = goes_to_slurm(arguments.slurm);
@@ -146,20 +146,27 @@ int run_grade(const GradeArguments& arguments) {
     return run_as_slurm_job(arguments.slurm, arguments.device);
   // Under Slurm, it is the nodes that need a sandbox.
   const Sandbox sandbox = chosen_sandbox(arguments.no_sandbox || as_array);
-  const GradeFolder folder = output_folder(arguments);
+  const GradeFolder folder = output_folder(arguments.out, arguments.submissions);
   const FolderClaim claim(folder);
+  Grading grading = open_class(folder, arguments);
+  warn_of_other_nvcc(grading.assignment);
+  for (int jobs = clear_slurm_runs(folder); jobs > 0; --jobs)
+    fmt::print(stderr, "Cancelled the Slurm job that an earlier run left behind.\n");
+
   // An appeal must not replace the copies that were graded.
   std::optional<ScratchFolder> appeal;
   if (!arguments.student.empty() && std::filesystem::exists(folder.class_state())) appeal.emplace();
-  Grading grading = open_class(folder, arguments, appeal ? appeal->path() : folder.state());
+  ProgressLine progress;
+  progress.show("reading " + short_path(arguments.submissions));
+  grading.intake = take_in(grading, arguments.submissions, appeal ? appeal->path() : folder.state(),
+                           reporting_of(arguments));
+  progress.clear();
   if (!arguments.student.empty()) return grade_one_student(grading, sandbox, arguments);
 
   const std::size_t checked =
       as_array ? check_on_slurm(grading, arguments) : check_here(grading, sandbox, arguments);
-  ProgressLine progress;
   progress.show("writing the marks and pages");
-  const ClassSummary summary = write_class_files(folder, grading.assignment, grading.state,
-                                                 grading.intake, reporting_of(arguments));
+  const ClassSummary summary = write_class_files(grading, reporting_of(arguments));
   progress.clear();
   if (arguments.json) {
     std::cout << std::ifstream(folder.results()).rdbuf() << std::flush;
@@ -167,6 +174,65 @@ int run_grade(const GradeArguments& arguments) {
     print_class_summary(grading, summary, checked);
   }
   return summary.unsettled == 0 ? exit_success : exit_unable;
+}
+
+int run_grade_task(const GradeTaskArguments& arguments) {
+  Grading grading = open_class({arguments.folder}, {});
+  const Sandbox sandbox = chosen_sandbox(arguments.no_sandbox);
+  if (arguments.plan.empty()) {
+    calibrate_for_class(grading, class_gpus(grading, "gpu"));
+    write_class_state(grading.folder, grading.state);
+    return exit_success;
+  }
+  const GradingHost host{own_tools(), sandbox,
+                         class_gpus(grading, arguments.use_gpu ? "auto" : "sim")};
+  check_own_slice(grading.batch(), arguments.plan, host);
+  return exit_success;
+}
+
+}  // namespace
+
+void add_grade(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("grade", "Grade a class, and write marks and feedback", run_grade);
+  command
+      .add_option("submissions", arguments.submissions,
+                  "A platform's download, or a folder per student")
+      ->required()
+      ->check(CLI::ExistingPath.description(""));
+  command.add_option("--out", arguments.out, "A new folder, or an earlier run's")->required();
+  add_assignment_options(command, arguments);
+  CLI::Option* gradebook =
+      command.add_option("--gradebook", arguments.gradebook, "Fill a copy of this export")
+          ->check(CLI::ExistingFile);
+  command.add_option("--column", arguments.column, "Its column, by name or Canvas's id")
+      ->needs(gradebook);
+  command
+      .add_option("--count-unmeasured", arguments.count_unmeasured,
+                  "How unmeasured points count in a mark")
+      ->check(CLI::IsMember({"zero", "full", "scale"}));
+  command.add_option("--student", arguments.student,
+                     "Replay the checks of the student with this id");
+  command.add_option("--jobs", arguments.jobs, "Files at a time; by default, one for each core")
+      ->check(CLI::Range(1, 1024).description(""));
+  add_device_option(command, arguments.device);
+  command.add_flag("--no-sandbox", arguments.no_sandbox, "Let students' code do all that you can");
+  add_json_flag(command, arguments.json);
+  CLI::Option* slurm = add_slurm_options(command, arguments.slurm);
+  command.add_option("--tasks", arguments.tasks, "The size of the job array")
+      ->check(CLI::Range(1, 1'000'000).description(""))
+      ->needs(slurm)
+      ->group("Slurm");
+}
+
+void add_grade_task(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("grade-task", "What grade --slurm runs on a node", run_grade_task);
+  command.group("");
+  command.add_option("folder", arguments.folder)->required()->check(CLI::ExistingDirectory);
+  command.add_option("--plan", arguments.plan);
+  command.add_flag("--use-gpu", arguments.use_gpu);
+  command.add_flag("--no-sandbox", arguments.no_sandbox);
 }
 
 }  // namespace warplab::cli

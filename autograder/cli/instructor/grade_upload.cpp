@@ -1,108 +1,45 @@
-// What a platform's package runs on each upload.
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <random>
-
-#include "classroom/downloads/intake.hpp"
-#include "cli/author/authoring.hpp"
-#include "cli/common/checking.hpp"
-#include "cli/common/commands.hpp"
-#include "grading/assigned.hpp"
-#include "model/error.hpp"
-#include "model/file.hpp"
+#include "cli/common/syntax.hpp"
 #include "model/text.hpp"
-#include "packaging/platform_package.hpp"
-#include "packaging/upload_results.hpp"
-#include "process/child.hpp"
-#include "process/scratch_folder.hpp"
-#include "report/terminal.hpp"
+#include "packaging/upload.hpp"
 
 namespace warplab::cli {
 namespace {
 
-namespace fs = std::filesystem;
+struct GradeUploadArguments : AssignmentChoice {
+  std::string platform;
+  std::string upload;
+  std::string results;
+  int seconds = 570;
+  bool no_sandbox = false;
+};
 
-/// Each lesson as unmeasured, for that reason.
-UploadReport unchecked_report(const Assignment& assignment, const std::string& reason) {
-  UploadReport report{.bandwidth_points = assignment.max_points() - points_without_gpu(assignment)};
-  for (const Lesson& lesson : assignment.lessons) {
-    const double worth = total(without_bandwidth(assignment.terms.at(lesson.name).points));
-    report.lessons.push_back({lesson_heading(lesson), {0, worth, worth}, wrapped(reason, 0)});
-  }
-  if (assignment.due && assignment.late != LatePolicy{})
-    report.notes.emplace_back("Any penalty for late work is applied with the final mark.");
-  return report;
-}
-
-/// An answer may take more than its even part of the time, but leaves some for those after it.
-std::chrono::seconds patience_for_one_of(std::size_t answers, Deadline deadline) {
-  const auto left =
-      std::chrono::floor<std::chrono::seconds>(deadline - std::chrono::steady_clock::now());
-  return std::max(std::chrono::seconds(0), 2 * left / static_cast<long>(answers + 1));
-}
-
-void check_answer(const Lesson& lesson, const fs::path& file, CheckOptions options,
-                  UploadedLesson& uploaded) {
-  options.points = without_bandwidth(options.points);
-  try {
-    LessonResult result = check(lesson, file, options);
-    if (result[Check::bandwidth].status == Status::unmeasured) {
-      result[Check::bandwidth].summary =
-          "timed later, on " + (options.gpu_model.empty() ? "a GPU" : "the " + options.gpu_model);
-    }
-    fs::current_path(file.parent_path());  // Findings then name the file alone.
-    uploaded.score = result.score;
-    uploaded.text = result_text(lesson, result, {});
-  } catch (const Error& error) {
-    uploaded.text = wrapped(fmt::format("This answer could not be checked: {}.", error.what()), 0);
-  }
+int run_grade_upload(const GradeUploadArguments& arguments) {
+  const UploadJob upload{after(std::chrono::seconds(arguments.seconds)),
+                         upload_platform_named(arguments.platform), arguments.upload,
+                         std::filesystem::absolute(arguments.results)};
+  const Assignment assignment = chosen_coursework(arguments).assignment;
+  const Sandbox sandbox = begin_upload(upload, assignment, arguments.no_sandbox);
+  warn_of_other_nvcc(assignment);
+  const std::size_t answers = check_upload(upload, assignment, sandbox);
+  fmt::print("Checked {} with the sandbox: {}\n", counted(static_cast<double>(answers), "answer"),
+             name(sandbox));
+  return exit_success;
 }
 
 }  // namespace
 
-int run_grade_upload(const GradeUploadArguments& arguments) {
-  const Deadline deadline = after(std::chrono::seconds(arguments.seconds));
-  const UploadPlatform platform = upload_platform_named(arguments.platform);
-  const fs::path results = fs::absolute(arguments.results);
-  const auto save = [&](const UploadReport& report) {
-    write_file(results, dump(upload_results(platform, report), 2) + '\n');
-  };
-  const Assignment assignment = chosen_coursework(arguments).assignment;
-  const CheckOptions base{
-      .use_gpu = false, .seed = std::random_device()(), .sandbox = best_sandbox()};
-  if (base.sandbox == Sandbox::none && !arguments.no_sandbox) {
-    save(unchecked_report(assignment,
-                          "This machine allows no sandbox, so the answer was not run. Tell your "
-                          "instructor, who can export the package again with --no-sandbox."));
-    throw Error("this machine allows no sandbox. To grade without one, give --no-sandbox");
-  }
-  // Saved after each step, so that whatever ends this program, the file says how far it came.
-  UploadReport report = unchecked_report(
-      assignment, "The grader was stopped before it had finished with this answer.");
-  save(report);
-  warn_of_other_nvcc(assignment);
-  const ScratchFolder work;
-  const Submission upload = read_upload(arguments.upload, assignment.lessons, work.path());
-  std::size_t answers = upload.files.size();
-  for (std::size_t at = 0; at < assignment.lessons.size(); ++at) {
-    const Lesson& lesson = assignment.lessons[at];
-    UploadedLesson& uploaded = report.lessons[at];
-    if (const auto missing = upload.missing.find(lesson.name); missing != upload.missing.end()) {
-      uploaded.missing = !missing->second.undecided;
-      if (uploaded.missing) uploaded.score.unmeasured_points = 0;
-      uploaded.text = wrapped(
-          fmt::format("{} Upload your answer as {}.cu.", missing->second.reason, lesson.name), 0);
-    } else {
-      CheckOptions options = options_for(assignment, lesson, base);
-      options.patience = patience_for_one_of(answers--, deadline);
-      check_answer(lesson, upload.files.at(lesson.name).path, options, uploaded);
-    }
-    save(report);
-  }
-  fmt::print("Checked {} with the sandbox: {}\n",
-             counted(static_cast<double>(upload.files.size()), "answer"), name(base.sandbox));
-  return exit_success;
+void add_grade_upload(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("grade-upload", "Grade one upload, as such a package does", run_grade_upload);
+  add_platform_options(command, arguments.platform, arguments.no_sandbox);
+  command.add_option("upload", arguments.upload, "The folder of the student's files")->required();
+  command.add_option("results", arguments.results, "The results.json to write")->required();
+  add_assignment_options(command, arguments);
+  command.add_option("--seconds", arguments.seconds, "The time for all answers together")
+      ->check(CLI::Range(1, 24 * 60 * 60))
+      ->capture_default_str();
 }
 
 }  // namespace warplab::cli

@@ -1,10 +1,7 @@
 #include <fmt/ranges.h>
 
-#include <algorithm>
-
-#include "cli/author/authoring.hpp"
-#include "cli/common/commands.hpp"
 #include "cli/common/placing.hpp"
+#include "cli/common/syntax.hpp"
 #include "course/profile.hpp"
 #include "model/text.hpp"
 #include "packaging/course_files.hpp"
@@ -12,6 +9,10 @@
 
 namespace warplab::cli {
 namespace {
+
+struct HandoutArguments : AssignmentChoice {
+  std::string folder;
+};
 
 /// With no solutions to time, a handout falls back on a threshold that is lower than `grade`'s.
 void warn_of_default_thresholds(const Assignment& assignment) {
@@ -32,18 +33,10 @@ void warn_of_default_thresholds(const Assignment& assignment) {
                      0));
 }
 
-}  // namespace
-
 int run_handout(const HandoutArguments& arguments) {
   const auto [course, assignment] = chosen_coursework(arguments);
   refuse_own_folder(course, arguments.folder);
-  // A student keeps the lessons that they have worked on, also when the next assignment comes.
-  const std::vector<std::string> begun = lessons_begun(arguments.folder);
-  std::vector<Lesson> lessons;
-  for (const Lesson& lesson : course.lessons) {
-    if (assignment.terms.contains(lesson.name) || std::ranges::count(begun, lesson.name) != 0)
-      lessons.push_back(lesson);
-  }
+  const std::vector<Lesson> lessons = handout_lessons(course, assignment, arguments.folder);
   const Placement placement =
       place(handout_files(course, assignment, lessons), arguments.folder, "handout");
   print_placement(placement,
@@ -54,6 +47,15 @@ int run_handout(const HandoutArguments& arguments) {
   if (!placement.updated) fmt::print("Give students that folder. They start with ./warplab\n");
   warn_of_default_thresholds(assignment);
   return exit_success;
+}
+
+}  // namespace
+
+void add_handout(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("handout", "Make or update a student's copy, with no solutions", run_handout);
+  command.add_option("folder", arguments.folder, "A new folder, or a handout")->required();
+  add_assignment_options(command, arguments);
 }
 
 }  // namespace warplab::cli

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/common/choices.hpp"
+#include "cli/common/syntax.hpp"
 #include "course/profile.hpp"
 #include "device/gpu.hpp"
 #include "grading/explain.hpp"
@@ -16,6 +17,10 @@
 
 namespace warplab::cli {
 namespace {
+
+struct DoctorArguments {
+  bool json = false;
+};
 
 /// Proves the whole way from a source file to the simulator.
 void run_a_kernel() {
@@ -45,8 +50,6 @@ std::string thresholds_text(const Course& course, const std::string& gpu) {
              ? "`check` measures each lesson's the first time"
              : "the lessons' defaults";
 }
-
-}  // namespace
 
 int run_doctor(const DoctorArguments& arguments) {
   const Course course = open_course();
@@ -81,6 +84,13 @@ int run_doctor(const DoctorArguments& arguments) {
   row("bandwidth", bandwidth);
   row("sandbox", fmt::format("{}; only grading a class needs one", name(sandbox)));
   return exit_success;
+}
+
+}  // namespace
+
+void add_doctor(CommandLine& line) {
+  auto [command, arguments] = line.add("doctor", "Say what this machine can do", run_doctor);
+  add_json_flag(command, arguments.json);
 }
 
 }  // namespace warplab::cli

@@ -1,12 +1,20 @@
-#include "cli/common/assignment_choice.hpp"
-#include "cli/common/checking.hpp"
 #include "cli/common/choices.hpp"
 #include "cli/common/slurm_job.hpp"
+#include "cli/common/syntax.hpp"
+#include "cli/student/checking.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
 
 namespace warplab::cli {
 namespace {
+
+struct CheckArguments : RunArguments {
+  bool all = false;
+  bool solutions = false;
+  std::string file;
+  std::string assignment;
+  SlurmRequest slurm;
+};
 
 std::vector<Lesson> lessons_to_check(const Course& course, const CheckArguments& arguments) {
   if (!arguments.file.empty() && arguments.lessons.size() > 1)
@@ -19,8 +27,6 @@ std::vector<Lesson> lessons_to_check(const Course& course, const CheckArguments&
   throw Error("say which lesson the file answers, as in: check {} --file {}",
               course.lessons.front().number, arguments.file);
 }
-
-}  // namespace
 
 int run_check(const CheckArguments& arguments) {
   const bool assigned = !arguments.assignment.empty();
@@ -49,6 +55,22 @@ int run_check(const CheckArguments& arguments) {
              2));
   }
   return exit_status_of(results, arguments.device == "gpu");
+}
+
+}  // namespace
+
+void add_check(CommandLine& line) {
+  auto [command, arguments] = line.add("check", "Run the five checks on an exercise", run_check);
+  add_run_options(command, arguments);
+  CLI::Option* all = command.add_flag("--all", arguments.all, "Every lesson")->excludes("lessons");
+  CLI::Option* solutions =
+      command.add_flag("--solutions", arguments.solutions, "Check the reference solution");
+  command.add_option("--file", arguments.file, "Check this file")
+      ->excludes(all)
+      ->excludes(solutions)
+      ->check(CLI::ExistingFile);
+  add_assignment_option(command, arguments.assignment);
+  add_slurm_options(command, arguments.slurm);
 }
 
 }  // namespace warplab::cli

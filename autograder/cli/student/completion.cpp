@@ -1,12 +1,64 @@
 #include <fmt/ranges.h>
 
-#include "cli/common/commands.hpp"
-#include "cli/student/student.hpp"
+#include "cli/common/syntax.hpp"
 #include "course/course.hpp"
+#include "model/text.hpp"
 #include "process/shell_word.hpp"
 
 namespace warplab::cli {
 namespace {
+
+/// What a shell may offer in one place of a command line.
+struct Completions {
+  std::vector<std::string> words;
+  bool lessons = false;
+  bool files = false;
+};
+
+struct OptionSyntax {
+  std::string name;
+  std::string description;
+  bool takes_value = false;
+  Completions value;
+};
+
+struct CommandSyntax {
+  std::string name;
+  std::string description;
+  std::vector<OptionSyntax> options;
+  Completions operands;
+};
+
+struct CompletionArguments {
+  std::string shell;
+  std::vector<CommandSyntax> commands;
+};
+
+/// CLI11 writes an option's choices into its type, as in TEXT:{auto,sim,gpu}.
+Completions completions_of(const CLI::Option& option) {
+  const std::string type = option.get_type_name();
+  const std::size_t open = type.find('{');
+  Completions offers{.lessons = option.get_name().starts_with("lesson")};
+  if (open != std::string::npos)
+    offers.words = split(type.substr(open + 1, type.find('}') - open - 1), ',');
+  offers.files = !offers.lessons && offers.words.empty() && type.starts_with("TEXT");
+  return offers;
+}
+
+void add_syntax_of(const CLI::App& command, CommandSyntax& syntax) {
+  for (const CLI::Option* option : command.get_options()) {
+    const Completions offers = completions_of(*option);
+    if (option->nonpositional()) {
+      syntax.options.push_back({option->get_name(), option->get_description(),
+                                option->get_items_expected_max() > 0, offers});
+    } else {
+      Completions& operands = syntax.operands;
+      operands.words.insert(operands.words.end(), offers.words.begin(), offers.words.end());
+      operands.lessons |= offers.lessons;
+      operands.files |= offers.files;
+    }
+  }
+}
 
 // Lessons are looked up at each press of Tab. That needs no run of warplab, which might build it.
 constexpr std::string_view bash_script = R"(_warplab() {{
@@ -106,8 +158,6 @@ std::string fish_rules(const std::vector<CommandSyntax>& commands) {
   return rules;
 }
 
-}  // namespace
-
 int run_completion(const CompletionArguments& arguments) {
   const bool fish = arguments.shell == "fish";
   const std::string lessons = shell_word((course_root() / "lessons").string(), fish);
@@ -118,6 +168,25 @@ int run_completion(const CompletionArguments& arguments) {
              fmt::arg("cases", shell_cases(arguments.commands)));
   if (fish) fmt::print("{}", fish_rules(arguments.commands));
   return exit_success;
+}
+
+}  // namespace
+
+void add_completion(CommandLine& line) {
+  const auto completion =
+      line.add("completion", "Print a shell's completion script", run_completion);
+  completion.first.add_option("shell", completion.second.shell)
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+  // Other commands are added after this one, so they are looked at only once parsing has begun.
+  completion.first.preparse_callback(
+      [&app = line.app, &arguments = completion.second](std::size_t) {
+        for (const CLI::App* command : std::as_const(app).get_subcommands({})) {
+          if (command->get_group().empty()) continue;  // It is hidden.
+          arguments.commands.push_back({command->get_name(), command->get_description(), {}, {}});
+          add_syntax_of(*command, arguments.commands.back());
+        }
+      });
 }
 
 }  // namespace warplab::cli

@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "analysis/costs/request_cost.hpp"
-#include "cli/common/commands.hpp"
+#include "cli/common/syntax.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
@@ -11,6 +11,13 @@
 
 namespace warplab::cli {
 namespace {
+
+struct CostArguments {
+  int width = 0;
+  std::string offsets;
+  bool store = false;
+  bool json = false;
+};
 
 constexpr Address largest_offset = Address{1} << 32;
 
@@ -48,8 +55,6 @@ Example example_in(Space space, Request request) {
           request, paid.cost, paid.ideal};
 }
 
-}  // namespace
-
 int run_cost(const CostArguments& arguments) {
   const Request request = request_from(arguments);
   const Example global = example_in(Space::global, request);
@@ -64,6 +69,22 @@ int run_cost(const CostArguments& arguments) {
     fmt::print("{}\n{}", lane_picture(global, 0), lane_picture(shared, 0));
   }
   return exit_success;
+}
+
+}  // namespace
+
+void add_cost(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("cost", "Count the sectors and wavefronts of one warp's request", run_cost);
+  command.add_option("--width", arguments.width, "Bytes for each lane")
+      ->required()
+      ->check(CLI::IsMember({1, 2, 4, 8, 16}));
+  command
+      .add_option("--offsets", arguments.offsets,
+                  "Each lane's byte offset, with commas; - for an idle lane")
+      ->required();
+  command.add_flag("--store", arguments.store, "A store, not a load");
+  add_json_flag(command, arguments.json);
 }
 
 }  // namespace warplab::cli

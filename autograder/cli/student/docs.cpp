@@ -1,14 +1,17 @@
-#include "cli/student/docs.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "cli/common/commands.hpp"
 #include "cli/common/progress_line.hpp"
+#include "cli/common/syntax.hpp"
 #include "report/terminal.hpp"
 #include "site/site.hpp"
 
 namespace warplab::cli {
+namespace {
+
+struct DocsArguments {
+  std::string folder;  // Empty for build/site in the course.
+};
 
 int run_docs(const DocsArguments& arguments) {
   const Course course = open_course();
@@ -30,6 +33,14 @@ int run_docs(const DocsArguments& arguments) {
   fmt::print("The site is ready. Open this in a browser:\n{}\n",
              printable((folder / "index.html").lexically_normal().string()));
   return exit_success;
+}
+
+}  // namespace
+
+void add_docs(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("docs", "Make the site: lessons, explorer, manual and reference", run_docs);
+  command.add_option("--out", arguments.folder, "Its folder; by default build/site");
 }
 
 }  // namespace warplab::cli

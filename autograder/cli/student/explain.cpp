@@ -6,8 +6,8 @@
 #include <regex>
 #include <set>
 
-#include "cli/common/commands.hpp"
 #include "cli/common/progress_line.hpp"
+#include "cli/common/syntax.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/json.hpp"
@@ -16,6 +16,18 @@
 
 namespace warplab::cli {
 namespace {
+
+struct ExplainArguments {
+  std::vector<std::string> files;
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;
+  std::string architecture = "compute_" + course_architecture.name();
+  std::vector<std::string> program_arguments;
+  std::uint64_t memory_mib = default_explain_mib;
+  std::uint64_t instructions = 0;
+  std::string html_file;
+  bool json = false;
+};
 
 int exit_status(const Explanation& explanation) {
   const auto any = [&](auto test) { return std::ranges::any_of(explanation.findings, test); };
@@ -52,8 +64,6 @@ std::optional<std::string> write_page(const std::filesystem::path& page,
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 int run_explain(const ExplainArguments& arguments) {
   ProgressLine progress;
@@ -96,6 +106,34 @@ int run_explain(const ExplainArguments& arguments) {
   }
   const int status = exit_status(explanation);
   return problem && status == exit_success ? exit_unable : status;
+}
+
+}  // namespace
+
+void add_explain(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("explain", "Run any CUDA program on the simulator", run_explain);
+  arguments.program_arguments = line.after_dashes;
+  command.footer("Words after -- go to the program.");
+  command.add_option("files", arguments.files, "The program's sources")
+      ->required()
+      ->check(CLI::ExistingFile);
+  command.add_option("-I", arguments.include_folders, "A folder to search for headers")
+      ->allow_extra_args(false);
+  command.add_option("-D", arguments.defines, "A macro: NAME or NAME=VALUE")
+      ->allow_extra_args(false);
+  command.add_option("--arch", arguments.architecture, "The PTX architecture")
+      ->capture_default_str();
+  command.add_option("--memory", arguments.memory_mib, "The device's memory in MiB")
+      ->capture_default_str()
+      ->check(CLI::Range(1, 1 << 20));
+  command
+      .add_option("--instructions", arguments.instructions,
+                  "What one block may run before it counts as endless")
+      ->check(CLI::PositiveNumber);
+  command.add_option("--html", arguments.html_file,
+                     "Also write a page with the source shaded by cost");
+  add_json_flag(command, arguments.json);
 }
 
 }  // namespace warplab::cli

@@ -2,14 +2,17 @@
 
 #include <array>
 
-#include "cli/common/commands.hpp"
+#include "cli/common/syntax.hpp"
 #include "cli/student/guidance.hpp"
-#include "cli/student/student.hpp"
 #include "course/assignment.hpp"
 #include "model/json.hpp"
 
 namespace warplab::cli {
 namespace {
+
+struct ListArguments {
+  bool json = false;
+};
 
 Json listed_lesson(const Lesson& lesson, const Progress& progress, const Assignment& assignment) {
   constexpr std::array states{"not-started", "not-checked", "not-passed", "waits-for-gpu", "done"};
@@ -25,8 +28,6 @@ Json listed_lesson(const Lesson& lesson, const Progress& progress, const Assignm
           {"max_points", total(worth)},
           {"hints_seen", noted == progress.lessons.end() ? 0 : noted->second.hints_seen}};
 }
-
-}  // namespace
 
 int run_list(const ListArguments& arguments) {
   const Course course = open_course();
@@ -62,6 +63,13 @@ int run_list(const ListArguments& arguments) {
         fmt::join(waiting, " "));
   }
   return exit_success;
+}
+
+}  // namespace
+
+void add_list(CommandLine& line) {
+  auto [command, arguments] = line.add("list", "Show where each lesson stands", run_list);
+  add_json_flag(command, arguments.json);
 }
 
 }  // namespace warplab::cli

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "cli/common/checking.hpp"
+#include "cli/commands.hpp"
 #include "cli/common/choices.hpp"
+#include "cli/student/checking.hpp"
 #include "cli/student/guidance.hpp"
 #include "report/terminal.hpp"
 

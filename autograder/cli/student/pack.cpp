@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/common/choices.hpp"
+#include "cli/common/syntax.hpp"
 #include "course/assignment.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
@@ -10,6 +11,10 @@
 
 namespace warplab::cli {
 namespace {
+
+struct PackArguments : LessonArguments {
+  std::string out;
+};
 
 Json pack_json(const Pack& pack, const std::filesystem::path& zip) {
   Json files = Json::array();
@@ -41,8 +46,6 @@ void print_pack_receipt(const Pack& pack, const std::filesystem::path& zip) {
                            0));
 }
 
-}  // namespace
-
 int run_pack(const PackArguments& arguments) {
   const Course course = open_course();
   const std::filesystem::path zip = arguments.out.empty()
@@ -58,6 +61,14 @@ int run_pack(const PackArguments& arguments) {
     print_pack_receipt(pack, zip);
   }
   return exit_success;
+}
+
+}  // namespace
+
+void add_pack(CommandLine& line) {
+  auto [command, arguments] = line.add("pack", "Zip your answers to hand in", run_pack);
+  add_lessons(command, arguments);
+  command.add_option("--out", arguments.out, "The zip; answers.zip in the course by default");
 }
 
 }  // namespace warplab::cli

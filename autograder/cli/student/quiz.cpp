@@ -4,10 +4,9 @@
 #include <iostream>
 #include <optional>
 
-#include "cli/common/commands.hpp"
+#include "cli/common/syntax.hpp"
 #include "cli/student/guidance.hpp"
 #include "cli/student/lesson_page.hpp"
-#include "cli/student/student.hpp"
 #include "course/reply.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
@@ -43,8 +42,6 @@ std::string verdict_on_reply(const std::string& reply, bool right, const std::st
                      answer);
 }
 
-}  // namespace
-
 int run_quiz(const OneLessonArguments& arguments) {
   const Course course = open_course();
   const Lesson& lesson = named_or_current(course, arguments.lesson);
@@ -78,6 +75,13 @@ int run_quiz(const OneLessonArguments& arguments) {
   }
   fmt::print("{} of {} right. Next: ./warplab watch {}\n", right, asked, lesson.number);
   return exit_success;
+}
+
+}  // namespace
+
+void add_quiz(CommandLine& line) {
+  auto [command, arguments] = line.add("quiz", "Ask a lesson's questions", run_quiz);
+  add_one_lesson(command, arguments);
 }
 
 }  // namespace warplab::cli

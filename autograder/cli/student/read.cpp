@@ -6,15 +6,18 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "cli/common/checking.hpp"
-#include "cli/common/commands.hpp"
+#include "cli/common/syntax.hpp"
+#include "cli/student/checking.hpp"
 #include "cli/student/guidance.hpp"
 #include "cli/student/lesson_page.hpp"
-#include "cli/student/student.hpp"
 #include "model/file.hpp"
 
 namespace warplab::cli {
 namespace {
+
+struct ReadArguments : OneLessonArguments {
+  bool answers = false;
+};
 
 /// False if there is no pager to be had.
 bool shown_in_pager(const std::string& text) {
@@ -45,8 +48,6 @@ std::string whole_lesson_text(const Lesson& lesson, bool answers) {
          fmt::format("\nNext: ./warplab watch {}\n", lesson.number);
 }
 
-}  // namespace
-
 int run_read(const ReadArguments& arguments) {
   const Course course = open_course();
   const std::string text =
@@ -56,6 +57,14 @@ int run_read(const ReadArguments& arguments) {
   help_editors(course);
   if (!shown_in_pager(text)) fmt::print("{}", text);
   return exit_success;
+}
+
+}  // namespace
+
+void add_read(CommandLine& line) {
+  auto [command, arguments] = line.add("read", "Show a lesson, or the intro", run_read);
+  add_one_lesson(command, arguments)->type_name("TEXT or {intro}");
+  command.add_flag("--answers", arguments.answers, "Show its answers and folded code");
 }
 
 }  // namespace warplab::cli

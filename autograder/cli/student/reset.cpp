@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
-#include "cli/common/commands.hpp"
-#include "cli/student/student.hpp"
+#include "cli/common/syntax.hpp"
 #include "course/course.hpp"
 #include "course/stub.hpp"
 #include "model/file.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab::cli {
+namespace {
 
 int run_reset(const OneLessonArguments& arguments) {
   const Course course = open_course();
@@ -25,6 +25,14 @@ int run_reset(const OneLessonArguments& arguments) {
   write_file(std::filesystem::weakly_canonical(file), stub);  // A link stays a link.
   fmt::print("{} is the stub again.\n", short_path(file));
   return exit_success;
+}
+
+}  // namespace
+
+void add_reset(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("reset", "Start an exercise again, and keep a backup", run_reset);
+  add_one_lesson(command, arguments)->required();
 }
 
 }  // namespace warplab::cli

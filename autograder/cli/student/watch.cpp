@@ -5,17 +5,21 @@
 #include <cctype>
 #include <optional>
 
-#include "cli/common/checking.hpp"
 #include "cli/common/choices.hpp"
+#include "cli/common/syntax.hpp"
+#include "cli/student/checking.hpp"
 #include "cli/student/guidance.hpp"
 #include "cli/student/keyboard.hpp"
 #include "cli/student/running_check.hpp"
-#include "cli/student/student.hpp"
 #include "course/saves.hpp"
 #include "model/error.hpp"
 
 namespace warplab::cli {
 namespace {
+
+struct WatchArguments : OneLessonArguments {
+  std::string device = "auto";
+};
 
 constexpr std::chrono::milliseconds between_looks{150};
 constexpr char end_of_input_key = '\x04';
@@ -147,12 +151,19 @@ class Watch {
   bool all_pass_ = false;
 };
 
-}  // namespace
-
 int run_watch(const WatchArguments& arguments) {
   Keyboard keyboard;
   Watch(arguments).run(keyboard);
   return exit_success;
+}
+
+}  // namespace
+
+void add_watch(CommandLine& line) {
+  auto [command, arguments] =
+      line.add("watch", "Check an exercise each time you save it", run_watch);
+  add_one_lesson(command, arguments);
+  add_device_option(command, arguments.device);
 }
 
 }  // namespace warplab::cli

@@ -1,19 +1,9 @@
-// grade --student: an appeal.
+#include "classroom/appeal.hpp"
+
 #include <fmt/ranges.h>
 
-#include "classroom/marks.hpp"
-#include "cli/instructor/grade_parts.hpp"
-#include "report/check_text.hpp"
-
-namespace warplab::cli {
+namespace warplab {
 namespace {
-
-/// One lesson, checked again.
-struct Replay {
-  LessonMark mark;
-  std::optional<bool> same{};  // Nothing if there were not two verdicts to compare.
-  std::vector<std::string> remarks{};
-};
 
 /// A run with no GPU can say nothing about a stored timing, nor a timing about its absence.
 std::vector<std::string> changed_verdicts(const LessonResult& before, const LessonResult& now) {
@@ -54,6 +44,8 @@ void compare_with_record(Replay& replay, const LessonResult& before, const Recor
     replay.remarks.emplace_back("The lesson or its techniques have changed since.");
 }
 
+}  // namespace
+
 Replay replay_lesson(const Batch& batch, LessonMark mark, const GradingHost& host) {
   if (!mark.answer) return {std::move(mark)};
   const Answer answer = *mark.answer;
@@ -83,52 +75,16 @@ Replay replay_lesson(const Batch& batch, LessonMark mark, const GradingHost& hos
   return replay;
 }
 
-void print_replay(const Replay& replay, const Lesson& lesson, const Submission& student) {
-  const Style style = Style::of(stdout);
-  fmt::print("\n{}\n", style.paint(Tone::strong, lesson_heading(lesson)));
-  if (!replay.mark.answer) {
-    fmt::print("{}", wrapped("0 points. " + student.missing.at(lesson.name).reason, 0));
-    return;
-  }
-  // Findings name the file alone, and their lines are quoted from the working folder.
-  const std::filesystem::path before = std::filesystem::current_path();
-  std::filesystem::current_path(std::filesystem::path(replay.mark.answer->file).parent_path());
-  const std::string text = check_text(within_own_file(replay.mark.result), style,
-                                      [](const Finding&) { return std::string(); });
-  std::filesystem::current_path(before);
-  fmt::print("{}\nSHA-256 {}\n\n{}{}", printable(student.files.at(lesson.name).original),
-             replay.mark.answer->sha256, text,
-             wrapped(fmt::format("{}", fmt::join(replay.remarks, " ")), 0));
-  std::fflush(stdout);
-}
-
-}  // namespace
-
-int replay_student(const Grading& grading, const Submission& student, const GradingHost& host,
-                   const GradeArguments& arguments) {
-  const Batch batch = grading.batch();
-  const std::vector<LessonMark> marks = lesson_marks(batch, grading.assignment, student);
-  if (!arguments.json) fmt::print("{} ({})\n", printable(student.name), printable(student.id));
+Json appeal_json(const Intake& intake, const Submission& student,
+                 const std::vector<Replay>& replays) {
   Json lessons = Json::array();
-  bool settled = true;
-  for (std::size_t at = 0; at < marks.size(); ++at) {
-    ProgressLine progress;
-    progress.show("checking " + marks[at].result.file);
-    const Replay replay = replay_lesson(batch, marks[at], host);
-    progress.clear();
-    settled = settled && is_settled(replay.mark.result, arguments.device == "gpu");
+  for (const Replay& replay : replays) {
     lessons.push_back(lesson_json(replay.mark, student));
     lessons.back()["same_verdict"] = replay.same ? Json(*replay.same) : Json();
-    if (!arguments.json) print_replay(replay, grading.assignment.lessons[at], student);
   }
-  if (arguments.json) {
-    const Json entry{{"id", student.id}, {"name", student.name}, {"lessons", lessons}};
-    fmt::print("{}\n", dump({{"format", json_format},
-                             {"unmatched", grading.intake.unmatched},
-                             {"students", Json::array({entry})}},
-                            2));
-  }
-  return settled ? exit_success : exit_unable;
+  const Json entry{{"id", student.id}, {"name", student.name}, {"lessons", lessons}};
+  return {
+      {"format", json_format}, {"unmatched", intake.unmatched}, {"students", Json::array({entry})}};
 }
 
-}  // namespace warplab::cli
+}  // namespace warplab

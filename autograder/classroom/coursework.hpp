@@ -5,9 +5,9 @@
 #include "course/assignment.hpp"
 
 /// From `--lessons LIST` or `--assignment F` to a course and an assignment.
-namespace warplab::cli {
+namespace warplab {
 
-struct AssignmentArguments {
+struct AssignmentChoice {
   std::string lessons;     ///< Such as "1-4" or "1,3,7-9".
   std::string assignment;  ///< A file.
 };
@@ -19,12 +19,9 @@ struct Coursework {
 
 /// With neither option, the course's own assignment. A private folder that the file names is
 /// remembered, so that the launcher builds its lessons.
-Coursework chosen_coursework(const AssignmentArguments& arguments);
+Coursework chosen_coursework(const AssignmentChoice& choice);
 
 /// Throws an Error if a lesson's suite has not been built, as a new private lesson's has not.
 void require_suites(const std::vector<Lesson>& lessons);
 
-/// On standard error, once.
-void warn_of_other_nvcc(const Assignment& assignment);
-
-}  // namespace warplab::cli
+}  // namespace warplab

@@ -1,6 +1,4 @@
-#include "cli/common/assignment_choice.hpp"
-
-#include <fmt/core.h>
+#include "classroom/coursework.hpp"
 
 #include <utility>
 
@@ -8,9 +6,8 @@
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "process/toolchain.hpp"
-#include "report/terminal.hpp"
 
-namespace warplab::cli {
+namespace warplab {
 namespace {
 
 /// Another private folder may have had a lesson of the same name.
@@ -23,12 +20,11 @@ bool is_built(const Lesson& lesson) {
 
 }  // namespace
 
-Coursework chosen_coursework(const AssignmentArguments& arguments) {
+Coursework chosen_coursework(const AssignmentChoice& choice) {
   Course course = open_course();
-  Assignment assignment = !arguments.assignment.empty()
-                              ? read_assignment(arguments.assignment, course)
-                          : !arguments.lessons.empty() ? plain_assignment(course, arguments.lessons)
-                                                       : own_assignment(course);
+  Assignment assignment = !choice.assignment.empty() ? read_assignment(choice.assignment, course)
+                          : !choice.lessons.empty()  ? plain_assignment(course, choice.lessons)
+                                                     : own_assignment(course);
   if (!assignment.private_folder.empty()) {
     add_private_lessons(course, assignment.private_folder);
     remember_private_folder(course.root, assignment.private_folder);
@@ -47,15 +43,4 @@ void require_suites(const std::vector<Lesson>& lessons) {
   }
 }
 
-void warn_of_other_nvcc(const Assignment& assignment) {
-  static bool warned = false;
-  if (assignment.nvcc.empty() || assignment.accepts_nvcc(toolchain().version)) return;
-  if (std::exchange(warned, true)) return;
-  fmt::print(stderr, "{}",
-             wrapped(fmt::format("the assignment is marked with nvcc {}, and this is nvcc {}. It "
-                                 "may compile an answer differently, and so give another verdict.",
-                                 assignment.nvcc, toolchain().version),
-                     9, "warning: "));
-}
-
-}  // namespace warplab::cli
+}  // namespace warplab

@@ -27,9 +27,6 @@ LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& f
 /// Brings compile_commands.json up to date, or warns that it cannot.
 void help_editors(const Course& course);
 
-/// The five checks, with each finding's place in the lesson.
-std::string result_text(const Lesson& lesson, const LessonResult& result, Style style);
-
 void print_result(const Lesson& lesson, const LessonResult& result);
 
 /// With `needs_gpu`, an unmeasured bandwidth means that the job was not done.

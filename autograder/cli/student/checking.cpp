@@ -1,11 +1,12 @@
-#include "cli/common/checking.hpp"
+#include "cli/student/checking.hpp"
 
 #include <algorithm>
 
+#include "classroom/coursework.hpp"
 #include "classroom/downloads/hand_in.hpp"
-#include "cli/common/assignment_choice.hpp"
+#include "classroom/result_text.hpp"
+#include "cli/commands.hpp"
 #include "cli/common/choices.hpp"
-#include "cli/common/commands.hpp"
 #include "cli/common/progress_line.hpp"
 #include "cli/common/thresholds.hpp"
 #include "cli/common/warning.hpp"
@@ -14,7 +15,6 @@
 #include "grading/assigned.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
-#include "report/check_text.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -75,16 +75,6 @@ LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& f
 
 void help_editors(const Course& course) {
   try_to("write compile_commands.json", [&] { write_compile_commands(course); });
-}
-
-std::string result_text(const Lesson& lesson, const LessonResult& result, Style style) {
-  const auto reading_for = [&](const Finding& finding) {
-    const auto heading = lesson.reading.find(finding.kind);
-    if (heading == lesson.reading.end()) return std::string();
-    return fmt::format("Read \"{}\" in lesson {}, or run: ./warplab hint {}", heading->second,
-                       lesson.number, lesson.number);
-  };
-  return check_text(result, style, reading_for);
 }
 
 void print_result(const Lesson& lesson, const LessonResult& result) {

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "classroom/slurm/slurm.hpp"
+
+namespace warplab {
+
+/// What `--slurm` and its options ask for.
+struct SlurmRequest {
+  bool wanted = false;
+  std::vector<std::string> options;  ///< For sbatch, a word each.
+};
+
+/// Whether the command is to be submitted: it has `--slurm`, and is not that job itself.
+bool goes_to_slurm(const SlurmRequest& slurm);
+
+/// Whether a job is to have a GPU. With `auto`, it has if the cluster has any.
+bool job_has_gpu(const SlurmRequest& slurm, const std::string& device);
+
+/// A job that runs this warplab on this course with `words`, in a new folder under `parent`.
+SlurmJob warplab_job(const std::filesystem::path& parent, const std::vector<std::string>& words,
+                     const SlurmRequest& slurm, bool with_gpu);
+
+}  // namespace warplab
