@@ -7,7 +7,6 @@
 #include <numeric>
 #include <set>
 
-#include "classroom/page_parts.hpp"
 #include "model/text.hpp"
 #include "report/html.hpp"
 
@@ -18,33 +17,25 @@ constexpr std::size_t leaderboard_places = 10;
 constexpr std::size_t commonest_findings = 6;
 constexpr int spread_bins = 10;
 
-std::string feedback_link(const Submission& student) {
+Json student_values(const Submission& student) {
   std::string address;
   for (const unsigned char byte : student.file_name) address += fmt::format("%{:02X}", byte);
-  return fmt::format(R"(<a href="feedback/{}.html">{}</a>)", address, html_text(student.name));
+  return {{"name", student.name}, {"id", student.id}, {"address", address}};
 }
 
-std::string bar_row(const std::string& label, std::size_t count, std::size_t most) {
-  return table_row({label, std::to_string(count),
-                    fmt::format(R"(<div class="bar" style="width: {}%"></div>)",
-                                100 * count / std::max<std::size_t>(most, 1))});
+Json bar_values(std::string_view label, std::size_t count, std::size_t most) {
+  return {{"label", label},
+          {"count", count},
+          {"percent", 100 * count / std::max<std::size_t>(most, 1)}};
 }
 
-std::string list_items(const std::vector<std::string>& texts, const std::string& lead = {}) {
-  std::string html;
-  for (const std::string& text : texts)
-    html += fmt::format("<li>{}{}</li>\n", lead, html_text(text));
-  return html;
-}
-
-std::string commonest_html(const std::map<Kind, std::size_t>& students_with, std::size_t students) {
+Json commonest_values(const std::map<Kind, std::size_t>& students_with, std::size_t students) {
   std::vector<std::pair<Kind, std::size_t>> kinds(students_with.begin(), students_with.end());
   std::ranges::stable_sort(kinds, std::greater<>(), [](const auto& kind) { return kind.second; });
   kinds.resize(std::min(kinds.size(), commonest_findings));
-  std::string rows;
-  for (const auto& [kind, count] : kinds) rows += bar_row(std::string(name(kind)), count, students);
-  return rows.empty() ? "<p>None.</p>"
-                      : table_html({"Finding", "Students", ""}, rows, "numbers bars");
+  Json bars;
+  for (const auto& [kind, count] : kinds) bars.push_back(bar_values(name(kind), count, students));
+  return bars;
 }
 
 }  // namespace
@@ -52,7 +43,7 @@ std::string commonest_html(const std::map<Kind, std::size_t>& students_with, std
 ClassPage::ClassPage(const Assignment& assignment)
     : assignment_(assignment), tallies_(assignment.lessons.size()) {}
 
-void ClassPage::count(Tally& tally, const LessonMark& mark, const std::string& student) {
+void ClassPage::count(Tally& tally, const LessonMark& mark, const Json& student) {
   const LessonResult& result = mark.result;
   tally.points += result.score.points;
   if (!mark.answer) {
@@ -74,101 +65,92 @@ void ClassPage::count(Tally& tally, const LessonMark& mark, const std::string& s
 }
 
 void ClassPage::add(const StudentMarks& marks, const Submission& student) {
-  const std::string link = feedback_link(student);
-  const std::string lead = fmt::format("{} ({}): ", link, html_text(student.id));
-  std::vector<std::string> cells{link, html_text(student.id)};
+  const Json who = student_values(student);
+  Json points;
   for (std::size_t at = 0; at < tallies_.size(); ++at) {
-    count(tallies_[at], marks.lessons[at], link);
-    cells.push_back(points_text(marks.lessons[at].result.score.points));
+    count(tallies_[at], marks.lessons[at], who);
+    points.push_back(points_text(marks.lessons[at].result.score.points));
   }
-  cells.insert(cells.end(),
-               {points_text(marks.score.unmeasured_points), std::to_string(marks.days_late),
-                marks.mark ? points_text(*marks.mark) : "none yet"});
-  roster_ += table_row(cells);
-  attention_ += list_items(marks.attention, lead);
-  notes_ += list_items(student.notes, lead);
+  students_.push_back({{"student", who},
+                       {"points", points},
+                       {"unmeasured", points_text(marks.score.unmeasured_points)},
+                       {"days_late", marks.days_late},
+                       {"mark", marks.mark ? points_text(*marks.mark) : ""},
+                       {"attention", marks.attention},
+                       {"notes", student.notes}});
+  any_attention_ |= !marks.attention.empty();
+  any_notes_ |= !student.notes.empty();
   totals_.push_back(marks.mark.value_or(marks.score.points * marks.share_kept));
   if (!marks.mark) ++without_mark_;
 }
 
-std::string ClassPage::spread_html() const {
+Json ClassPage::spread_values() const {
   if (totals_.empty()) return {};
   const double most = assignment_.max_points();
   std::vector<double> sorted = totals_;
   std::ranges::sort(sorted);
   const std::size_t count = sorted.size();
-  std::string html = fmt::format(
-      "<h2>Score spread</h2>\n<p>Of {} points, the mean is {} and the median {}.",
-      points_text(most),
-      points_text(std::accumulate(sorted.begin(), sorted.end(), 0.0) / static_cast<double>(count)),
-      points_text((sorted[(count - 1) / 2] + sorted[count / 2]) / 2));
-  if (without_mark_ != 0) {
-    html += fmt::format(" For the {} with no mark yet, only the measured points count here.",
-                        counted(static_cast<double>(without_mark_), "student"));
-  }
   std::array<std::size_t, spread_bins + 1> bins{};  // Full marks have the last to themselves.
   for (const double total : sorted)
     ++bins.at(std::min(static_cast<int>(total * spread_bins / most + 1e-9), spread_bins));
-  std::string rows;
+  Json bars;
   for (int bin = spread_bins; bin >= 0; --bin) {
-    const std::string from = points_text(most * bin / spread_bins);
-    rows += bar_row(bin == spread_bins ? from
-                                       : fmt::format("{} to under {}", from,
-                                                     points_text(most * (bin + 1) / spread_bins)),
-                    bins.at(bin), std::ranges::max(bins));
+    std::string label = points_text(most * bin / spread_bins);
+    if (bin < spread_bins) label += " to under " + points_text(most * (bin + 1) / spread_bins);
+    bars.push_back(bar_values(label, bins.at(bin), std::ranges::max(bins)));
   }
-  return html + "</p>\n" + table_html({"Points", "Students", ""}, rows, "numbers bars");
+  const double sum = std::accumulate(sorted.begin(), sorted.end(), 0.0);
+  return {{"most", points_text(most)},
+          {"mean", points_text(sum / static_cast<double>(count))},
+          {"median", points_text((sorted[(count - 1) / 2] + sorted[count / 2]) / 2)},
+          {"without_mark",
+           without_mark_ == 0 ? "" : counted(static_cast<double>(without_mark_), "student")},
+          {"bars", bars}};
 }
 
-std::string ClassPage::lesson_html(const Lesson& lesson, const Tally& tally) const {
-  std::string verdicts;
+Json ClassPage::lesson_values(const Lesson& lesson, const Tally& tally) const {
+  const std::size_t files = totals_.size() - tally.missing;
+  Json values{{"number", lesson.number},
+              {"heading", lesson_heading(lesson)},
+              {"mean", points_text(tally.points /
+                                   static_cast<double>(std::max<std::size_t>(totals_.size(), 1)))},
+              {"files", counted(static_cast<double>(files), "file")},
+              {"missing", tally.missing},
+              {"commonest", commonest_values(tally.students_with, files)}};
   for (const Check check : all_checks) {
     std::map<Status, std::size_t> counts = tally.verdicts.at(static_cast<std::size_t>(check));
-    std::vector<std::string> cells{std::string(name(check))};
-    for (const Status status : {Status::pass, Status::fail, Status::unmeasured, Status::skipped})
-      cells.push_back(std::to_string(counts[status]));
-    verdicts += table_row(cells);
+    values["verdicts"].push_back({{"check", name(check)},
+                                  {"pass", counts[Status::pass]},
+                                  {"fail", counts[Status::fail]},
+                                  {"unmeasured", counts[Status::unmeasured]},
+                                  {"skipped", counts[Status::skipped]}});
   }
-  std::string places;
-  for (std::size_t at = 0; at < tally.fastest.size(); ++at) {
-    const Timing& timing = tally.fastest[at];
-    places += table_row({fmt::format("{}. {}", at + 1, timing.student),
-                         grouped(static_cast<std::uint64_t>(timing.bandwidth.gb_per_s)),
-                         fmt::format("{:.3f}", timing.bandwidth.share)});
+  int place = 0;
+  for (const auto& [student, bandwidth] : tally.fastest) {
+    values["fastest"].push_back(
+        {{"place", ++place},
+         {"student", student},
+         {"gb_per_s", grouped(static_cast<std::uint64_t>(bandwidth.gb_per_s))},
+         {"share", fmt::format("{:.3f}", bandwidth.share)}});
   }
-  return fmt::format(
-      "<h2>{}</h2>\n<p>The mean is {} points. {} handed in, and {} missing.</p>\n"
-      R"(<div class="columns"><div><h3>Verdicts</h3>{}</div>)"
-      "<div><h3>Commonest findings</h3>{}</div></div>\n<h3>Bandwidth leaderboard</h3>\n{}",
-      html_text(lesson_heading(lesson)),
-      points_text(tally.points / static_cast<double>(std::max<std::size_t>(totals_.size(), 1))),
-      counted(static_cast<double>(totals_.size() - tally.missing), "file"), tally.missing,
-      table_html({"Check", "pass", "fail", "unmeasured", "skipped"}, verdicts),
-      commonest_html(tally.students_with, totals_.size() - tally.missing),
-      places.empty() ? "<p>No efficient answer has been timed.</p>\n"
-                     : table_html({"Student", "GB/s", "Share of cudaMemcpy"}, places));
+  return values;
 }
 
 std::string ClassPage::html(const std::vector<std::string>& concerns,
                             const std::vector<std::string>& unmatched,
                             const std::string& gpu) const {
-  const std::string attention =
-      list_items(concerns) + attention_ + list_items(unmatched, "Not used: ");
-  std::string body = fmt::format(
-      R"(<h1>{}</h1><p class="faint">{}{}. This page is for the instructor only.</p>)"
-      "\n<h2>Needs your attention</h2>\n{}\n{}",
-      html_text(assignment_.title), counted(static_cast<double>(totals_.size()), "student"),
-      gpu.empty() ? "" : ", with bandwidth judged on the " + html_text(gpu),
-      attention.empty() ? "<p>Nothing.</p>" : "<ul>" + attention + "</ul>", spread_html());
-  std::vector<std::string> headings{"Student", "Id"};
-  for (std::size_t at = 0; at < tallies_.size(); ++at) {
-    body += lesson_html(assignment_.lessons[at], tallies_[at]);
-    headings.push_back(fmt::format("Lesson {}", assignment_.lessons[at].number));
-  }
-  headings.insert(headings.end(), {"Unmeasured", "Days late", "Mark"});
-  body += "<h2>Students</h2>\n" + table_html(headings, roster_);
-  if (!notes_.empty()) body += "<h2>How the download was read</h2>\n<ul>" + notes_ + "</ul>\n";
-  return marks_page(assignment_.title + ": the class", body);
+  Json page{{"title", assignment_.title},
+            {"class_size", counted(static_cast<double>(totals_.size()), "student")},
+            {"gpu", gpu},
+            {"needs_attention", any_attention_ || !concerns.empty() || !unmatched.empty()},
+            {"concerns", concerns},
+            {"unmatched", unmatched},
+            {"spread", spread_values()},
+            {"students", students_},
+            {"any_notes", any_notes_}};
+  for (std::size_t at = 0; at < tallies_.size(); ++at)
+    page["lessons"].push_back(lesson_values(assignment_.lessons[at], tallies_[at]));
+  return render_html("classroom/class.html", page);
 }
 
 }  // namespace warplab

@@ -25,7 +25,7 @@ class ClassPage {
 
  private:
   struct Timing {
-    std::string student;  // HTML.
+    Json student;
     Bandwidth bandwidth;
   };
 
@@ -37,17 +37,17 @@ class ClassPage {
     std::vector<Timing> fastest;
   };
 
-  static void count(Tally& tally, const LessonMark& mark, const std::string& student);
-  [[nodiscard]] std::string spread_html() const;
-  [[nodiscard]] std::string lesson_html(const Lesson& lesson, const Tally& tally) const;
+  static void count(Tally& tally, const LessonMark& mark, const Json& student);
+  [[nodiscard]] Json spread_values() const;
+  [[nodiscard]] Json lesson_values(const Lesson& lesson, const Tally& tally) const;
 
   const Assignment& assignment_;
   std::vector<Tally> tallies_;
   std::vector<double> totals_;
   std::size_t without_mark_ = 0;
-  std::string attention_;  // These three are HTML.
-  std::string notes_;
-  std::string roster_;
+  Json students_;
+  bool any_attention_ = false;
+  bool any_notes_ = false;
 };
 
 }  // namespace warplab

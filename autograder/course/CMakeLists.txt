@@ -1,2 +1,2 @@
-warplab_component(course USES warplab::model warplab::process tomlplusplus::tomlplusplus)
+warplab_component(course USES warplab::model warplab::markdown warplab::process tomlplusplus::tomlplusplus)
 target_compile_definitions(warplab_course PRIVATE WARPLAB_BUILT_FROM="${PROJECT_SOURCE_DIR}")

@@ -1,8 +1,9 @@
 #include "course/lesson_text.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstring>
 #include <regex>
 #include <set>
 #include <sstream>
@@ -13,18 +14,13 @@
 namespace warplab {
 namespace {
 
-/// A paragraph, or one line that stands alone.
-struct TextPiece {
-  enum Type : std::uint8_t { prose, verbatim, heading, directive, fold_start, fold_end };
+using markdown::Node;
+using markdown::Type;
 
-  Type type = prose;
-  int line = 0;
-  std::string text;  ///< Ends in a line break.
-
-  [[nodiscard]] int line_at(std::size_t offset) const {
-    return line + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
-  }
-};
+// A directive goes through the parser as this kind of HTML, which is a block of its own wherever
+// it stands, and is not read as Markdown.
+constexpr std::string_view directive_start = "<?warplab ";
+constexpr std::string_view directive_end = " ?>";
 
 std::vector<std::string> words_in(const std::string& text) {
   std::istringstream stream(text);
@@ -33,40 +29,49 @@ std::vector<std::string> words_in(const std::string& text) {
   return words;
 }
 
-TextPiece::Type type_of_line(std::string_view line) {
-  if (line.empty()) return TextPiece::verbatim;
-  const std::string_view word = line.substr(0, line.find(' '));
-  if (word == "\\snippet" || word == "\\lanes" || word == "\\shares") return TextPiece::directive;
-  if (word.find_first_not_of('#') == std::string_view::npos) return TextPiece::heading;
-  if (line.starts_with("<details") || line.starts_with("<summary>")) return TextPiece::fold_start;
-  return line == "</details>" ? TextPiece::fold_end : TextPiece::prose;
+std::string unmarked(std::string text) {
+  for (std::size_t at = 0; (at = text.find(directive_start, at)) != std::string::npos;) {
+    text.erase(at, directive_start.size());
+    text.erase(std::min(text.find(directive_end, at), text.size()), directive_end.size());
+  }
+  return text;
 }
 
-std::vector<TextPiece> pieces_of_text(std::string_view markdown) {
-  if (markdown.starts_with(utf8_bom)) markdown.remove_prefix(utf8_bom.size());
-  if (markdown.ends_with('\n')) markdown.remove_suffix(1);
-  std::vector<TextPiece> pieces;
-  std::string fence;
-  int number = 0;
-  for (std::string line : split(markdown, '\n')) {
-    ++number;
-    if (line.ends_with('\r')) line.pop_back();
-    const std::string_view bare = trimmed(line);
-    TextPiece::Type type = TextPiece::verbatim;
-    if (!fence.empty()) {
-      if (bare.starts_with(fence)) fence.clear();
-    } else if (bare.starts_with("```") || bare.starts_with("~~~")) {
-      fence = bare.substr(0, bare.find_first_not_of(bare.front()));
-    } else {
-      type = type_of_line(bare);
-    }
-    const bool continues = (type == TextPiece::prose || type == TextPiece::fold_start) &&
-                           !pieces.empty() && pieces.back().type == type;
-    if (!continues) pieces.push_back({type, number, {}});
-    pieces.back().text += line + '\n';
-  }
-  return pieces;
+bool is_directive(const Node& node) {
+  return node.type == Type::html_block && node.text.starts_with(directive_start);
 }
+
+/// A text's lines, and its tree.
+struct LessonSource {
+  std::vector<std::string> lines;
+  Node tree;
+
+  explicit LessonSource(std::string_view source) {
+    std::string text(source.substr(source.starts_with(utf8_bom) ? utf8_bom.size() : 0));
+    std::erase(text, '\r');
+    lines = split(text, '\n');
+    std::vector<std::string> marked = lines;
+    for (std::string& line : marked) {
+      const std::vector<std::string> words = words_in(line);
+      if (words.empty() ||
+          (words[0] != "\\snippet" && words[0] != "\\lanes" && words[0] != "\\shares"))
+        continue;
+      line.insert(line.find('\\'), directive_start).append(directive_end);
+    }
+    tree = markdown::parse(fmt::format("{}", fmt::join(marked, "\n")));
+    markdown::for_each(tree, [](Node& node) {
+      // In code, such a line is only text.
+      if (!is_directive(node)) node.text = unmarked(node.text);
+    });
+  }
+
+  /// The lines from `first` to just before `end`.
+  [[nodiscard]] std::string between(int first, int end) const {
+    std::string text;
+    for (int line = first; line < end; ++line) text += lines.at(line - 1) + '\n';
+    return text;
+  }
+};
 
 template <typename Enum>
 std::optional<Enum> access_word(const std::string& word, Enum last) {
@@ -92,159 +97,134 @@ std::optional<FigureName> figure_named(const std::string& text) {
 }
 
 /// Adds a directive to its list, or else a fault.
-void parse_directive(const TextPiece& piece, LessonText& parsed) {
-  const std::vector<std::string> words = words_in(piece.text);
+void parse_directive(const Node& node, LessonText& parsed) {
+  const std::string text = unmarked(node.text);
+  const std::vector<std::string> words = words_in(text);
   const std::string path = words.size() > 1 ? words[1] : "";
   std::string usage;
   if (words.front() == "\\snippet") {
-    if (words.size() == 3) return parsed.snippets.push_back({piece.line, path, words[2]});
+    if (words.size() == 3) return parsed.snippets.push_back({node.line, path, words[2]});
     usage = "FILE NAME";
   } else if (words.front() == "\\lanes") {
-    const auto figure = figure_named(piece.text.substr(piece.text.find(path) + path.size()));
+    const auto figure = figure_named(text.substr(text.find(path) + path.size()));
     if (figure && figure->measure == Measure::each)
-      return parsed.lanes.push_back({piece.line, path, *figure});
+      return parsed.lanes.push_back({node.line, path, *figure});
     usage = "FILE SNIPPET SPACE OP [#N]";
   } else {
     const std::vector<std::string> folders = split(path, '/');
     if (folders.size() > 1 && folders[0] == "lessons")
-      return parsed.shares.push_back({piece.line, folders[1], {words.begin() + 2, words.end()}});
+      return parsed.shares.push_back({node.line, folders[1], {words.begin() + 2, words.end()}});
     if (path.starts_with("solutions/tuned/") && path.ends_with(".cu")) {
       return parsed.shares.push_back(
-          {piece.line, std::filesystem::path(path).stem(), {words.begin() + 2, words.end()}, true});
+          {node.line, std::filesystem::path(path).stem(), {words.begin() + 2, words.end()}, true});
     }
     usage = "lessons/NN-name [KERNEL...], or solutions/tuned/NN-name.cu [OTHER...]";
   }
-  parsed.faults.push_back({piece.line, fmt::format("write {} {}", words.front(), usage)});
+  parsed.faults.push_back({node.line, fmt::format("write {} {}", words.front(), usage)});
 }
 
-struct TextComment {
-  std::size_t start = 0;
-  std::size_t size = 0;
-  std::string inside;
-};
-
-/// A paragraph's comments, and its words: the same text with code, comments and the targets of
-/// links blanked out.
-struct ProseParts {
-  std::string words;
-  std::vector<TextComment> comments;
-};
-
-ProseParts parts_of_prose(const std::string& text) {
-  ProseParts parts{text, {}};
-  for (std::size_t at = 0; at < text.size();) {
-    const std::string_view rest = std::string_view(text).substr(at);
-    std::string_view opening = rest.substr(0, rest.find_first_not_of('`'));
-    std::string_view closing = opening;
-    if (rest.starts_with("<!--") || rest.starts_with("](")) {
-      opening = rest.front() == '<' ? "<!--" : "](";
-      closing = rest.front() == '<' ? "-->" : ")";
-    }
-    const std::size_t end = rest.find(closing, opening.size());
-    if (opening.empty() || end == std::string_view::npos) {
-      at += std::max<std::size_t>(opening.size(), 1);
-      continue;
-    }
-    const std::size_t size = end + closing.size();
-    if (opening == "<!--")
-      parts.comments.push_back({at, size, text.substr(at + opening.size(), end - opening.size())});
-    parts.words.replace(at, size, size, '|');
-    at += size;
-  }
-  return parts;
-}
-
-void parse_numbers(const TextPiece& piece, LessonText& parsed) {
-  static const std::regex number_pattern(
-      R"(\b(\d+(?:,\d{3})*(?:\.\d+)?)\b([*\s]+(?:sector|wavefront|request)s?\b)?)");
-  const ProseParts parts = parts_of_prose(piece.text);
-  const std::vector<std::smatch> numbers(
-      std::sregex_iterator(parts.words.begin(), parts.words.end(), number_pattern), {});
-  const auto fault = [&](std::size_t offset, std::string message) {
-    parsed.faults.push_back({piece.line_at(offset), std::move(message)});
+/// A paragraph or the like as one string, with a bar for each piece of code or HTML.
+struct Prose {
+  struct Comment {
+    std::size_t offset = 0;
+    const Node* node = nullptr;
   };
+
+  std::string words;
+  std::vector<int> lines;  ///< Of each byte of the words.
+  std::vector<Comment> comments;
+
+  void add(const Node& node) {
+    if (markdown::is_comment(node)) comments.push_back({words.size(), &node});
+    for (const Node& child : node.children) add(child);
+    switch (node.type) {
+      case Type::text: words += node.text; break;
+      case Type::soft_break:
+      case Type::line_break: words += '\n'; break;
+      case Type::emphasis:
+      case Type::strong: break;
+      default: words += '|';
+    }
+    lines.resize(words.size(), node.line);
+  }
+};
+
+void parse_numbers(const Node& block, LessonText& parsed) {
+  static const std::regex number_pattern(
+      R"(\b(\d+(?:,\d{3})*(?:\.\d+)?)\b(\s+(?:sector|wavefront|request)s?\b)?)");
+  Prose prose;
+  prose.add(block);
+  const std::string& words = prose.words;
+  const std::vector<std::smatch> numbers(
+      std::sregex_iterator(words.begin(), words.end(), number_pattern), {});
   std::set<const std::smatch*> held;
-  for (const TextComment& comment : parts.comments) {
+  for (const auto& [offset, comment] : prose.comments) {
     const std::smatch* last = nullptr;
     for (const std::smatch& number : numbers) {
-      if (std::cmp_less(number.position(), comment.start)) last = &number;
+      if (std::cmp_less(number.position(), offset)) last = &number;
     }
-    const auto figure = figure_named(comment.inside);
-    const std::string_view before = std::string_view(piece.text).substr(0, comment.start);
-    const bool starts_line = trimmed(before.substr(before.rfind('\n') + 1)).empty();
+    const std::string inside = comment->text.substr(std::strlen("<!--"));
+    const auto figure = figure_named(inside.substr(0, inside.rfind("-->")));
+    const bool starts_line =
+        comment->type == Type::html_block || words.substr(0, offset).ends_with('\n');
     if (!figure && starts_line) continue;  // A note by the author.
     held.insert(last);
+    const auto fault = [&, line = comment->line](std::string message) {
+      parsed.faults.push_back({line, std::move(message)});
+    };
     if (!figure) {
-      fault(comment.start, "write <!-- SNIPPET SPACE OP [#N] [requests|total] -->");
+      fault("write <!-- SNIPPET SPACE OP [#N] [requests|total] -->");
     } else if (starts_line) {
-      fault(comment.start, "a comment must not start a line, where it would end the paragraph");
+      fault("a comment must not start a line, where it would end the paragraph");
     } else if (last == nullptr) {
-      fault(comment.start, fmt::format("no number comes before <!-- {} -->", figure->text()));
+      fault(fmt::format("no number comes before <!-- {} -->", figure->text()));
     } else {
       std::string digits = last->str(1);
       std::erase(digits, ',');
-      parsed.held.push_back({piece.line_at(last->position()), std::stod(digits), *figure});
+      parsed.held.push_back({prose.lines[last->position()], std::stod(digits), *figure});
     }
   }
   for (const std::smatch& number : numbers) {
     if (!number[2].matched || held.contains(&number)) continue;
-    fault(number.position(),
-          fmt::format("\"{}\" needs a comment that holds it, such as <!-- SNIPPET SPACE OP -->",
-                      fmt::join(words_in(number.str()), " ")));
+    parsed.faults.push_back(
+        {prose.lines[number.position()],
+         fmt::format("\"{}\" needs a comment that holds it, such as <!-- SNIPPET SPACE OP -->",
+                     fmt::join(words_in(number.str()), " "))});
   }
 }
 
-std::vector<Question> questions_in(const std::vector<TextPiece>& pieces,
+std::vector<Question> questions_in(const LessonSource& source,
                                    const std::vector<HeldNumber>& held) {
   static const std::regex numbering(R"(^\*\*\d+\.\*\*\s*)");
+  const std::vector<Node>& blocks = source.tree.children;
   std::vector<Question> questions;
   bool predicting = false;
-  std::string Question::*part = nullptr;
-  for (const TextPiece& piece : pieces) {
+  bool asking = false;
+  for (auto block = blocks.begin(); block != blocks.end(); ++block) {
+    const int end =
+        block + 1 != blocks.end() ? block[1].line : static_cast<int>(source.lines.size()) + 1;
+    const std::string text = source.between(block->line, end);
     std::smatch number;
-    if (piece.type == TextPiece::heading || piece.type == TextPiece::fold_end) {
-      if (piece.text.starts_with("## ")) predicting = trimmed(piece.text) == "## Predict";
-      part = nullptr;
-    } else if (piece.type == TextPiece::fold_start) {
-      if (part != nullptr) part = &Question::explanation;
-    } else if (predicting && piece.type == TextPiece::prose &&
-               std::regex_search(piece.text, number, numbering)) {
-      questions.push_back({piece.line, number.suffix().str(), {}, {}});
-      part = &Question::text;
-    } else if (part != nullptr) {
-      Question& question = questions.back();
-      question.*part += piece.text;
-      const auto first = std::ranges::find_if(held, [&](const HeldNumber& one) {
-        return one.line >= piece.line && one.line < piece.line_at(piece.text.size());
-      });
-      if (part == &Question::explanation && !question.answer && first != held.end())
-        question.answer = *first;
+    if (block->type == Type::heading) {
+      if (block->level == 2) predicting = markdown::plain_text(*block) == "Predict";
+      asking = false;
+    } else if (predicting && block->type == Type::paragraph &&
+               std::regex_search(text, number, numbering)) {
+      questions.push_back({block->line, number.suffix().str(), {}, {}});
+      asking = true;
+    } else if (asking && block->type != Type::fold) {
+      questions.back().text += text;
+    } else if (asking && !block->children.empty()) {
+      const int first = block->children.front().line;
+      const int last = std::max(block->last_line, first + 1);
+      questions.back().explanation = source.between(first, last);
+      const auto answer = std::ranges::find_if(
+          held, [&](const HeldNumber& one) { return one.line >= first && one.line < last; });
+      if (answer != held.end()) questions.back().answer = *answer;
+      asking = false;
     }
   }
   return questions;
-}
-
-std::string without_holding_comments(std::string text) {
-  const std::vector<TextComment> comments = parts_of_prose(text).comments;
-  for (auto comment = comments.rbegin(); comment != comments.rend(); ++comment) {
-    if (figure_named(comment->inside)) text.erase(comment->start, comment->size);
-  }
-  return text;
-}
-
-std::string rewritten_directive(const TextPiece& piece, const Rewriter& rewriter) {
-  LessonText one;
-  parse_directive(piece, one);
-  if (!one.snippets.empty() && rewriter.snippet) return rewriter.snippet(one.snippets.front());
-  if (!one.lanes.empty() && rewriter.lanes) return rewriter.lanes(one.lanes.front());
-  if (!one.shares.empty() && rewriter.shares) return rewriter.shares(one.shares.front());
-  return piece.text;
-}
-
-std::string summary_of_fold(const std::string& opening) {
-  static const std::regex summary("<summary>(.*)</summary>");
-  std::smatch match;
-  return std::regex_search(opening, match, summary) ? match.str(1) : "Details";
 }
 
 }  // namespace
@@ -261,36 +241,33 @@ std::string_view FigureName::unit() const {
   return measure == Measure::requests ? "request" : cost_unit(space);
 }
 
-LessonText parse_lesson_text(std::string_view markdown) {
-  const std::vector<TextPiece> pieces = pieces_of_text(markdown);
+LessonText parse_lesson_text(std::string_view source) {
+  LessonSource text(source);
   LessonText parsed;
-  for (const TextPiece& piece : pieces) {
-    if (piece.type == TextPiece::directive) parse_directive(piece, parsed);
-    if (piece.type == TextPiece::prose || piece.type == TextPiece::heading)
-      parse_numbers(piece, parsed);
-  }
-  parsed.questions = questions_in(pieces, parsed.held);
+  markdown::for_each(text.tree, [&](const Node& node) {
+    if (is_directive(node)) {
+      parse_directive(node, parsed);
+    } else if (node.type == Type::paragraph || node.type == Type::heading ||
+               node.type == Type::row || node.type == Type::html_block) {
+      parse_numbers(node, parsed);
+    }
+  });
+  parsed.questions = questions_in(text, parsed.held);
   return parsed;
 }
 
-std::string rewritten(std::string_view markdown, const Rewriter& rewriter) {
-  std::string text;
-  std::vector<std::pair<std::size_t, std::string>> open_folds;  // Where each starts; its summary.
-  for (const TextPiece& piece : pieces_of_text(markdown)) {
-    if (piece.type == TextPiece::directive) {
-      text += rewritten_directive(piece, rewriter);
-    } else if (piece.type == TextPiece::fold_start && rewriter.fold) {
-      open_folds.emplace_back(text.size(), summary_of_fold(piece.text));
-    } else if (piece.type == TextPiece::fold_end && !open_folds.empty()) {
-      const auto& [start, summary] = open_folds.back();
-      text = text.substr(0, start) + rewriter.fold(summary, text.substr(start));
-      open_folds.pop_back();
-    } else {
-      text += piece.type == TextPiece::verbatim ? piece.text : without_holding_comments(piece.text);
-    }
-    if (!text.ends_with('\n')) text += '\n';
-  }
-  return text;
+Node lesson_tree(std::string_view source, const Resolver& resolver) {
+  Node tree = LessonSource(source).tree;
+  markdown::for_each(tree, [&](Node& node) {
+    if (!is_directive(node)) return;
+    LessonText one;
+    parse_directive(node, one);
+    node = !one.snippets.empty() ? resolver.snippet(one.snippets.front())
+           : !one.lanes.empty()  ? resolver.lanes(one.lanes.front())
+           : !one.shares.empty() ? resolver.shares(one.shares.front())
+                                 : resolver.malformed(one.faults.front());
+  });
+  return tree;
 }
 
 }  // namespace warplab

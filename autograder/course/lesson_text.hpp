@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "markdown/tree.hpp"
 #include "model/cost.hpp"
 
 /// What lesson.md holds besides Markdown. docs/writing-a-lesson.md defines it. Lines count from 1.
@@ -89,20 +90,17 @@ struct LessonText {
   std::vector<TextFault> faults;  ///< Counts that are not held, and what could not be parsed.
 };
 
-LessonText parse_lesson_text(std::string_view markdown);
+LessonText parse_lesson_text(std::string_view source);
 
-/// What to put in the place of each directive's line. One with no function stays as it is.
-struct Rewriter {
-  std::function<std::string(const SnippetDirective&)> snippet{};
-  std::function<std::string(const LanesDirective&)> lanes{};
-  std::function<std::string(const SharesDirective&)> shares{};
-
-  /// Takes the place of a whole `details` element, whose body has been rewritten already.
-  std::function<std::string(const std::string& summary, const std::string& body)> fold{};
+/// What to put in the place of each directive.
+struct Resolver {
+  std::function<markdown::Node(const SnippetDirective&)> snippet;
+  std::function<markdown::Node(const LanesDirective&)> lanes;
+  std::function<markdown::Node(const SharesDirective&)> shares;
+  std::function<markdown::Node(const TextFault&)> malformed;
 };
 
-/// The text with its directives replaced, and without the comments that hold its numbers. Code is
-/// left alone, and so is a directive that cannot be parsed.
-std::string rewritten(std::string_view markdown, const Rewriter& rewriter);
+/// The text as a tree, with its directives replaced.
+markdown::Node lesson_tree(std::string_view source, const Resolver& resolver);
 
 }  // namespace warplab

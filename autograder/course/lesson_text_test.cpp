@@ -85,14 +85,38 @@ TEST(LessonTexts, AQuestionsAnswerIsTheFirstHeldNumberOfItsExplanation) {
   EXPECT_FALSE(questions[1].answer);
 }
 
-TEST(LessonTexts, IsRewritten) {
-  const std::string text = rewritten(
-      predicting_text.substr(predicting_text.find("<details>")),
-      {.lanes = [](const LanesDirective& lanes) { return lanes.figure.text(); },
-       .fold = [](const std::string& summary, const std::string& body) { return summary + body; }});
-  EXPECT_EQ(text,
-            "Answer\n\na shared load #2\n\nIt is 8, not 2.\n\n\n**2.** No answer?\n\n## Next\n\n"
-            "\\shares lessons/01-a x y\n");
+TEST(LessonTexts, AFoldNeedsNoBlankLines) {
+  const std::vector<Question> questions =
+      parse_lesson_text(
+          "## Predict\n**1.** How many?\n<details><summary>Answer</summary>\n\\lanes a.cu a global "
+          "load\n"
+          "It is 8<!-- b global load -->.\n</details>\n**2.** And now?\n")
+          .questions;
+  ASSERT_EQ(questions.size(), 2);
+  EXPECT_EQ(questions[0].explanation,
+            "\\lanes a.cu a global load\nIt is 8<!-- b global load -->.\n");
+  EXPECT_EQ(questions[0].answer.value().line, 5);
+  EXPECT_EQ(questions[1].line, 7);
+}
+
+TEST(LessonTexts, NamesTheLineWhateverComesBefore) {
+  for (const char* before : {"`a\nb`\n", "a\\\nb\n", "- a\n  - b\n", "> a\n> b\n", "a | b\n-|-\n",
+                             "<!-- a\nnote -->\n", "<div>\n<p>\n", "[a\nb](c)\n"})
+    EXPECT_EQ(numbers_of(std::string(before) + "4 sectors"), "fault 3; ") << before;
+}
+
+TEST(LessonTexts, ADirectiveIsALineAnywhereButInCode) {
+  const auto words = [](std::string text) {
+    return markdown::Node{markdown::Type::text, std::move(text)};
+  };
+  const markdown::Node tree = lesson_tree(
+      "a\n\\snippet x.cu __b__\nc\n\n- d\n  \\lanes x.cu e shared load #2\n\n| f |\n|-|\n\\shares\n"
+      "```\n\\snippet x.cu g\n```\n",
+      {.snippet = [&](const SnippetDirective& snippet) { return words(snippet.name); },
+       .lanes = [&](const LanesDirective& lanes) { return words(lanes.figure.text()); },
+       .malformed = [&](const TextFault& fault) { return words(std::to_string(fault.line)); }});
+  EXPECT_EQ(markdown::plain_text(tree), "a__b__cde shared load #2f10");
+  EXPECT_EQ(tree.children.back().text, "\\snippet x.cu g\n");
 }
 
 TEST(Reply, IsOneNumberWithPerhapsItsUnit) {

@@ -50,8 +50,12 @@ Json question_info(const Assignment& assignment, const std::string& image, int t
 }
 
 /// question.html is a Mustache template, in which braces would not stay text.
-std::string question_text(const std::string& text) {
-  return std::regex_replace(html_text(text), std::regex(R"(\{)"), "&#123;");
+std::string question_lessons(const Assignment& assignment) {
+  Json lessons;
+  for (const Lesson& lesson : assignment.lessons)
+    lessons.push_back({{"number", lesson.number}, {"title", lesson.title}, {"name", lesson.name}});
+  const std::string list = render_html("classroom/question_lessons.html", lessons);
+  return std::regex_replace(list, std::regex(R"(\{)"), "&#123;");
 }
 
 }  // namespace
@@ -70,15 +74,11 @@ FileSet prairielearn_package(const Course& course, const Assignment& assignment,
       std::min(platform_seconds,
                seconds_for_each_lesson * (static_cast<int>(assignment.lessons.size()) + 1));
   std::vector<std::string> file_names;
-  std::vector<std::string> items;
-  for (const Lesson& lesson : assignment.lessons) {
-    file_names.push_back(lesson.name + ".cu");
-    items.push_back(fmt::format("    <li>Lesson {}, {}: <code>{}</code></li>", lesson.number,
-                                question_text(lesson.title), file_names.back()));
-  }
+  file_names.reserve(assignment.lessons.size());
+  for (const Lesson& lesson : assignment.lessons) file_names.push_back(lesson.name + ".cu");
   Blanks blanks = run_blanks(timeout, options);
   blanks.insert({{"question", name},
-                 {"lessons", fmt::format("{}", fmt::join(items, "\n"))},
+                 {"lessons", question_lessons(assignment)},
                  {"files", fmt::format("{}", fmt::join(file_names, ", "))}});
   FileSet files = from_templates("prairielearn", blanks);
   const std::string image = options.image.empty() ? name : options.image;

@@ -1,11 +1,14 @@
-warplab_component(report USES warplab::model PkgConfig::cmark PkgConfig::utf8proc)
+warplab_component(report USES warplab::model warplab::markdown PkgConfig::utf8proc)
 
-# A page carries its style and script inside it.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS explanation_page.css explanation_page.js)
-file(READ explanation_page.css style)
-file(READ explanation_page.js script)
-configure_file(explanation_page_assets.hpp.in explanation_page_assets.hpp @ONLY)
+# The templates go inside the program, so that it writes pages wherever it is copied to.
+set(folder "${CMAKE_CURRENT_SOURCE_DIR}/templates")
+file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${folder}"
+     templates/*.html templates/*.svg templates/*.css templates/*.js)
+set(entries "")
+foreach(name IN LISTS names)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "templates/${name}")
+  file(READ "${folder}/${name}" text)
+  string(APPEND entries "{\"${name}\", R\"template(${text})template\"},\n")
+endforeach()
+configure_file(template_files.hpp.in template_files.hpp @ONLY)
 target_include_directories(warplab_report PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-
-# Some releases of cmark-gfm include this header, only for `bool`, and do not install it.
-file(CONFIGURE OUTPUT config.h CONTENT "")

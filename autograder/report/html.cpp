@@ -1,11 +1,10 @@
 #include "report/html.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "model/json.hpp"
+#include "report/mustache.hpp"
 #include "report/terminal.hpp"
+#include "template_files.hpp"
 
 namespace warplab {
 namespace {
@@ -32,28 +31,9 @@ std::string html_text(std::string_view text) {
   return result;
 }
 
-std::string html_page(std::string_view title, std::string_view style, std::string_view body,
-                      std::string_view script) {
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{}</title>
-<style>
-{}</style>
-</head>
-<body>
-<main>
-{}</main>
-<script>
-{}</script>
-</body>
-</html>
-)",
-                     html_text(title), style, body, script);
+std::string render_html(const std::string& file, const Json& values) {
+  static const Mustache templates(template_files());
+  return templates.render(file, values) + '\n';
 }
 
 }  // namespace warplab

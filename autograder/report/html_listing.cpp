@@ -6,10 +6,9 @@
 #include <fstream>
 #include <sstream>
 
-#include "model/json.hpp"
 #include "model/text.hpp"
 #include "report/bank_turns.hpp"
-#include "report/html.hpp"
+#include "report/finding_text.hpp"
 #include "report/lane_picture.hpp"
 #include "report/terminal.hpp"
 
@@ -33,29 +32,33 @@ std::vector<std::string> lines_of_file(const std::string& name) {
   return listed_lines(std::ifstream(name));
 }
 
-std::string cost_tag(const LineCost& cost) {
-  return fmt::format(R"(<span class="tag">{}: {}{}, {:.1f}&times; ideal</span>)",
-                     name(cost.operation), cost.upper_bound ? "&le; " : "",
-                     counted(static_cast<double>(cost.traffic.cost), cost_unit(cost.space)),
-                     cost.traffic.ratio());
-}
-
-std::string worst_request_figure(const LineCost& cost) {
-  return request_figure(
-      cost.worst,
-      fmt::format("<b>{} {}</b>, {}. The worst is in {}.", name(cost.space), name(cost.operation),
-                  counted(static_cast<double>(cost.traffic.requests), "request"),
-                  html_text(cost.worst.warp)));
+Json cost_values(const LineCost& cost) {
+  return {{"space", name(cost.space)},
+          {"operation", name(cost.operation)},
+          {"upper_bound", cost.upper_bound},
+          {"cost", counted(static_cast<double>(cost.traffic.cost), cost_unit(cost.space))},
+          {"ratio", fmt::format("{:.1f}", cost.traffic.ratio())},
+          {"requests", counted(static_cast<double>(cost.traffic.requests), "request")},
+          {"worst", request_values(cost.worst)}};
 }
 
 }  // namespace
 
-std::string request_figure(const Example& example, const std::string& caption) {
+Json prose_values(std::string_view text) {
+  std::vector<std::string> pieces = split(text, '`');
+  if (pieces.size() % 2 == 0) pieces = {std::string(text)};
+  Json values;
+  for (const std::string& piece : pieces)
+    values.push_back({{"text", piece}, {"is_code", values.size() % 2 == 1}});
+  return values;
+}
+
+Json request_values(const Example& example) {
   Json request = example;
   request["phases"] = phases_of(example);
   request["sharing"] = shares_words(example);
-  return fmt::format(R"(<figure data-request="{}"><figcaption>{} {}</figcaption></figure>)",
-                     html_text(dump(request)), caption, html_text(example_summary(example)));
+  return {
+      {"request", dump(request)}, {"warp", example.warp}, {"summary", example_summary(example)}};
 }
 
 Listing::Listing(const Explanation& explanation,
@@ -93,9 +96,12 @@ Listing::File& Listing::file_named(const std::string& name) {
   return entry->second;
 }
 
-std::string Listing::File::code(int line) const {
-  return fmt::format(R"(<span class="number">{}</span><code>{}</code>)", line,
-                     line >= 1 && line <= std::ssize(text) ? html_text(text[line - 1]) : "");
+std::string Listing::File::anchor(int line) const {
+  return lines.contains(line) ? fmt::format("f{}-{}", index, line) : "";
+}
+
+Json Listing::File::code(int line) const {
+  return {{"number", line}, {"code", line >= 1 && line <= std::ssize(text) ? text[line - 1] : ""}};
 }
 
 std::set<int> Listing::File::shown_lines() const {
@@ -109,58 +115,50 @@ std::set<int> Listing::File::shown_lines() const {
   return shown;
 }
 
-std::string Listing::link(const SourceLine& place) const {
-  const auto file = files_.find(place.file);
-  std::string text = html_text(place_text(place));
-  if (file == files_.end() || !file->second.lines.contains(place.line)) return text;
-  return fmt::format(R"(<a href="#f{}-{}">{}</a>)", file->second.index, place.line, text);
-}
-
-std::string Listing::quote(const SourceLine& place) const {
-  if (place.line == 0) return {};
-  return fmt::format(R"(<div class="row">{}</div>)", files_.at(place.file).code(place.line));
-}
-
-std::string Listing::row(const File& file, int number) const {
-  const auto found = file.lines.find(number);
-  if (found == file.lines.end())
-    return fmt::format(R"(<div class="row">{}</div>)", file.code(number));
-  const Line& line = found->second;
-  std::string tags;
-  std::string figures;
-  for (const Kind kind : line.faults)
-    tags += fmt::format(R"(<span class="tag fault">{}</span>)", name(kind));
-  for (const Kind kind : line.advice)
-    tags += fmt::format(R"(<span class="tag advice">{}</span>)", name(kind));
-  for (const LineCost* cost : line.costs) {
-    tags += cost_tag(*cost);
-    figures += worst_request_figure(*cost);
+Json Listing::finding_values(const Finding& finding) const {
+  Json quoted;
+  for (const SourceLine& place : std::set{finding.where, finding.other}) {
+    if (place.line != 0) quoted.push_back(files_.at(place.file).code(place.line));
   }
-  const std::string content =
-      fmt::format(R"({}<span class="tags">{}</span>)", file.code(number), tags);
-  if (figures.empty())
-    return fmt::format(R"(<div class="row" id="f{}-{}">{}</div>)", file.index, number, content);
-  return fmt::format(
-      R"(<details id="f{}-{}"><summary class="row shade{}">{}</summary>{}</details>)", file.index,
-      number, (line.cost * shades + highest_cost_ - 1) / highest_cost_, content, figures);
+  const auto file = files_.find(finding.where.file);
+  return {{"kind", name(finding.kind)},
+          {"is_advice", finding.advice},
+          {"place", place_text(finding.where)},
+          {"anchor", file == files_.end() ? "" : file->second.anchor(finding.where.line)},
+          {"quoted", quoted},
+          {"sentence", prose_values(finding_sentence(finding))},
+          {"detail", finding.detail},
+          {"suggestion", prose_values(finding.suggestion)}};
 }
 
-std::string Listing::html() const {
-  std::map<std::size_t, std::string> sections;
+Json Listing::row(const File& file, int number) const {
+  Json values = file.code(number);
+  const auto found = file.lines.find(number);
+  if (found == file.lines.end()) return values;
+  const Line& line = found->second;
+  values["anchor"] = file.anchor(number);
+  values["shade"] = (line.cost * shades + highest_cost_ - 1) / highest_cost_;
+  for (const Kind kind : line.faults) values["fault_tags"].push_back(name(kind));
+  for (const Kind kind : line.advice) values["advice_tags"].push_back(name(kind));
+  for (const LineCost* cost : line.costs) values["costs"].push_back(cost_values(*cost));
+  return values;
+}
+
+Json Listing::values() const {
+  std::map<std::size_t, Json> by_index;
   for (const auto& [name, file] : files_) {
-    std::string& section = sections[file.index];
-    section = fmt::format("<h3>{}</h3>\n<div class=\"code\">\n", html_text(short_path(name)));
+    Json rows;
     int previous = 0;
     for (const int number : file.shown_lines()) {
-      if (number - previous > 1) section += R"(<div class="row number">&vellip;</div>)";
-      section += row(file, number) + '\n';
+      rows.push_back(row(file, number));
+      rows.back()["after_gap"] = number - previous > 1;
       previous = number;
     }
-    section += "</div>\n";
+    by_index[file.index] = {{"file", short_path(name)}, {"rows", std::move(rows)}};
   }
-  std::string all;
-  for (const auto& [index, section] : sections) all += section;
-  return all;
+  Json files;
+  for (auto& [index, file] : by_index) files.push_back(std::move(file));
+  return files;
 }
 
 }  // namespace warplab

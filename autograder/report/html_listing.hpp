@@ -5,17 +5,22 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "model/json.hpp"
 #include "model/result.hpp"
 
+/// The values for the templates that show findings beside their source.
 namespace warplab {
 
-/// A request's lanes, which the page's script draws once the `details` around it is open.
-/// `caption` is HTML.
-std::string request_figure(const Example& example, const std::string& caption);
+/// For prose.html: the pieces of a text in which `this` is code.
+Json prose_values(std::string_view text);
 
-/// A program's source as HTML, with each line's costs and faults beside it.
+/// A request's lanes, which lanes.js draws once the `details` around it is open.
+Json request_values(const Example& example);
+
+/// A program's source, with each line's costs and faults beside it.
 class Listing {
  public:
   /// `explanation` must outlive this.
@@ -26,13 +31,11 @@ class Listing {
   Listing(const Explanation& explanation, const std::string& name, const std::string& text,
           std::size_t index);
 
-  [[nodiscard]] std::string html() const;
+  /// For listing.html.
+  [[nodiscard]] Json values() const;
 
-  /// A link to the line of a finding or a cost.
-  [[nodiscard]] std::string link(const SourceLine& place) const;
-
-  /// The line of a finding, with its number.
-  [[nodiscard]] std::string quote(const SourceLine& place) const;
+  /// For finding.html: one of the explanation's findings, with the lines that it names.
+  [[nodiscard]] Json finding_values(const Finding& finding) const;
 
  private:
   struct Line {
@@ -48,13 +51,14 @@ class Listing {
     std::vector<std::string> text{};
     std::map<int, Line> lines{};
 
-    [[nodiscard]] std::string code(int line) const;
+    [[nodiscard]] std::string anchor(int line) const;
+    [[nodiscard]] Json code(int line) const;
     [[nodiscard]] std::set<int> shown_lines() const;
   };
 
   void add_lines(const Explanation& explanation);
   File& file_named(const std::string& name);
-  [[nodiscard]] std::string row(const File& file, int number) const;
+  [[nodiscard]] Json row(const File& file, int number) const;
 
   std::map<std::string, File> files_;
   std::uint64_t highest_cost_ = 1;

@@ -1,11 +1,8 @@
 #include "report/markdown_text.hpp"
 
-#include <cmark-gfm-core-extensions.h>
-#include <cmark-gfm.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <memory>
 #include <numeric>
 #include <vector>
 
@@ -16,19 +13,14 @@
 namespace warplab {
 namespace {
 
+using markdown::Node;
+using markdown::Type;
 using TextLines = std::vector<std::string>;
 
 /// Stands for a space at which a line must not break. printable() lets none through from the text.
 constexpr char kept_space = '\x01';
 constexpr std::size_t longest_unbroken = 48;
 constexpr std::size_t narrowest_column = 8;
-
-std::vector<cmark_node*> children_of(cmark_node* node) {
-  std::vector<cmark_node*> children;
-  for (auto* child = cmark_node_first_child(node); child != nullptr; child = cmark_node_next(child))
-    children.push_back(child);
-  return children;
-}
 
 std::string unbroken(std::string text) {
   if (text.size() <= longest_unbroken) std::ranges::replace(text, ' ', kept_space);
@@ -90,57 +82,56 @@ struct MarkdownLayout {
     return fmt::format("{}", fmt::join(words, " "));
   }
 
-  [[nodiscard]] std::string spans(cmark_node* parent) const {
+  [[nodiscard]] std::string spans(const Node& parent) const {
     std::string text;
-    for (cmark_node* child : children_of(parent)) text += span(child);
+    for (const Node& child : parent.children) text += span(child);
     return text;
   }
 
-  [[nodiscard]] std::string span(cmark_node* node) const {
-    switch (cmark_node_get_type(node)) {
-      case CMARK_NODE_TEXT: return printable(cmark_node_get_literal(node));
-      case CMARK_NODE_CODE: return unbroken('`' + printable(cmark_node_get_literal(node)) + '`');
-      case CMARK_NODE_SOFTBREAK: return " ";
-      case CMARK_NODE_LINEBREAK: return "\n";
-      case CMARK_NODE_EMPH: return style.colour ? stressed(spans(node)) : '*' + spans(node) + '*';
-      case CMARK_NODE_STRONG: return stressed(spans(node));
-      case CMARK_NODE_LINK:
-      case CMARK_NODE_IMAGE: {
+  [[nodiscard]] std::string span(const Node& node) const {
+    switch (node.type) {
+      case Type::text: return printable(node.text);
+      case Type::code: return unbroken('`' + printable(node.text) + '`');
+      case Type::soft_break: return " ";
+      case Type::line_break: return "\n";
+      case Type::emphasis: return style.colour ? stressed(spans(node)) : '*' + spans(node) + '*';
+      case Type::strong: return stressed(spans(node));
+      case Type::link:
+      case Type::image: {
         const std::string text = spans(node);
-        const std::string way = printable(way_to(cmark_node_get_url(node)));
+        const std::string way = printable(way_to(node.text));
         return way.empty() || way == text ? text : fmt::format("{} ({})", text, unbroken(way));
       }
       default: return {};
     }
   }
 
-  [[nodiscard]] TextLines heading(cmark_node* node, std::size_t width) const {
-    const int level = cmark_node_get_heading_level(node);
+  [[nodiscard]] TextLines heading(const Node& node, std::size_t width) const {
     TextLines lines = flowed(stressed(spans(node)), width);
-    lines.emplace_back(columns_of(lines.front()), level == 1 ? '=' : level == 2 ? '-' : '.');
+    lines.emplace_back(columns_of(lines.front()), node.level == 1   ? '='
+                                                  : node.level == 2 ? '-'
+                                                                    : '.');
     return lines;
   }
 
-  [[nodiscard]] TextLines list(cmark_node* node, std::size_t width) const {
-    const bool ordered = cmark_node_get_list_type(node) == CMARK_ORDERED_LIST;
-    const bool tight = cmark_node_get_list_tight(node) != 0;
-    int number = cmark_node_get_list_start(node);
+  [[nodiscard]] TextLines list(const Node& node, std::size_t width) const {
+    int number = node.start.value_or(0);
     TextLines lines;
-    for (cmark_node* item : children_of(node)) {
-      const std::string mark = ordered ? fmt::format("{}. ", number++) : "- ";
-      if (!tight && !lines.empty()) lines.emplace_back();
-      const TextLines own =
-          set_off(blocks(item, width - mark.size(), tight), mark, std::string(mark.size(), ' '));
+    for (const Node& item : node.children) {
+      const std::string mark = node.start ? fmt::format("{}. ", number++) : "- ";
+      if (!node.tight && !lines.empty()) lines.emplace_back();
+      const TextLines own = set_off(blocks(item, width - mark.size(), node.tight), mark,
+                                    std::string(mark.size(), ' '));
       lines.insert(lines.end(), own.begin(), own.end());
     }
     return lines;
   }
 
-  [[nodiscard]] TextLines table(cmark_node* node, std::size_t width) const {
+  [[nodiscard]] TextLines table(const Node& node, std::size_t width) const {
     std::vector<TextLines> rows;
-    for (cmark_node* row : children_of(node)) {
+    for (const Node& row : node.children) {
       rows.emplace_back();
-      for (cmark_node* cell : children_of(row)) rows.back().push_back(spans(cell));
+      for (const Node& cell : row.children) rows.back().push_back(spans(cell));
     }
     const std::vector<std::size_t> widths = column_widths(rows, width);
     TextLines rule;
@@ -154,23 +145,24 @@ struct MarkdownLayout {
     return lines;
   }
 
-  [[nodiscard]] TextLines block(cmark_node* node, std::size_t width) const {
-    switch (cmark_node_get_type(node)) {
-      case CMARK_NODE_PARAGRAPH: return flowed(spans(node), width);
-      case CMARK_NODE_HEADING: return heading(node, width);
-      case CMARK_NODE_LIST: return list(node, width);
-      case CMARK_NODE_CODE_BLOCK: return code_lines(printable(cmark_node_get_literal(node)), width);
-      case CMARK_NODE_BLOCK_QUOTE: return set_off(blocks(node, width - 2, false), "| ", "| ");
-      case CMARK_NODE_THEMATIC_BREAK: return {std::string(width, '-')};
-      default:
-        return std::string_view(cmark_node_get_type_string(node)) == "table" ? table(node, width)
-                                                                             : TextLines{};
+  [[nodiscard]] TextLines block(const Node& node, std::size_t width) const {
+    switch (node.type) {
+      case Type::paragraph: return flowed(spans(node), width);
+      case Type::heading: return heading(node, width);
+      case Type::list: return list(node, width);
+      case Type::code_block: return code_lines(printable(node.text), width);
+      case Type::quote: return set_off(blocks(node, width - 2, false), "| ", "| ");
+      case Type::rule: return {std::string(width, '-')};
+      case Type::table: return table(node, width);
+      case Type::group:
+      case Type::fold: return blocks(node, width, false);
+      default: return {};
     }
   }
 
-  [[nodiscard]] TextLines blocks(cmark_node* parent, std::size_t width, bool tight) const {
+  [[nodiscard]] TextLines blocks(const Node& parent, std::size_t width, bool tight) const {
     TextLines lines;
-    for (cmark_node* child : children_of(parent)) {
+    for (const Node& child : parent.children) {
       const TextLines own = block(child, std::max(width, 2 * narrowest_column));
       if (!tight && !lines.empty() && !own.empty()) lines.emplace_back();
       lines.insert(lines.end(), own.begin(), own.end());
@@ -181,16 +173,8 @@ struct MarkdownLayout {
 
 }  // namespace
 
-std::string markdown_text(std::string_view markdown, Style style, const WayTo& way_to) {
-  cmark_gfm_core_extensions_ensure_registered();
-  const std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser(
-      cmark_parser_new(CMARK_OPT_VALIDATE_UTF8), cmark_parser_free);
-  cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension("table"));
-  cmark_parser_feed(parser.get(), markdown.data(), markdown.size());
-  const std::unique_ptr<cmark_node, void (*)(cmark_node*)> document(
-      cmark_parser_finish(parser.get()), cmark_node_free);
-  const MarkdownLayout layout{style, way_to};
-  return hanging(layout.blocks(document.get(), terminal_columns, false), "", "");
+std::string markdown_text(const Node& document, Style style, const WayTo& way_to) {
+  return hanging(MarkdownLayout{style, way_to}.blocks(document, terminal_columns, false), "", "");
 }
 
 }  // namespace warplab

@@ -2,8 +2,8 @@
 
 #include <functional>
 #include <string>
-#include <string_view>
 
+#include "markdown/tree.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab {
@@ -12,6 +12,6 @@ namespace warplab {
 using WayTo = std::function<std::string(const std::string& target)>;
 
 /// GitHub's Markdown, laid out for a terminal. HTML is left out.
-std::string markdown_text(std::string_view markdown, Style style, const WayTo& way_to);
+std::string markdown_text(const markdown::Node& document, Style style, const WayTo& way_to);
 
 }  // namespace warplab

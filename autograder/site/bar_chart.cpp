@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "report/html.hpp"
-
 namespace warplab {
 
 svg::Picture bar_chart(const std::vector<BarGroup>& groups,
@@ -23,7 +21,7 @@ svg::Picture bar_chart(const std::vector<BarGroup>& groups,
   std::string shapes;
   int y = 12;
   for (const BarGroup& group : groups) {
-    shapes += svg::label("name", 0, y + 10, html_text(group.label));
+    shapes += svg::label("name", 0, y + 10, group.label);
     y += 21;
     for (std::size_t at = 0; at < series.size(); ++at, y += bar_pitch) {
       const std::optional<double> share = group.shares.at(at);
@@ -32,9 +30,8 @@ svg::Picture bar_chart(const std::vector<BarGroup>& groups,
         shapes += svg::box(fmt::format("bar{}{}", at % bar_styles, group.hollow ? " hollow" : ""),
                            0, length, y, bar_height);
       }
-      shapes += svg::label("value", share ? length + 1 : 0, y + bar_height / 2.0,
-                           fmt::format(R"({} <tspan class="aside">{}</tspan>)", share_text(share),
-                                       html_text(series[at])));
+      shapes += svg::label("value", share ? length + 1 : 0, y + bar_height / 2.0, share_text(share),
+                           {.aside = series[at]});
     }
     y += 4;
   }

@@ -13,43 +13,62 @@
 #include "model/text.hpp"
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"
+#include "site/markdown_html.hpp"
 #include "site/request_picture.hpp"
 #include "site/share_figure.hpp"
 
 namespace warplab {
 namespace {
 
-std::string folded(MarkdownPage& page, std::string_view summary, const std::string& body) {
-  const std::string opening =
-      page.block(fmt::format("<details><summary>{}</summary>\n", html_text(summary)));
-  return opening + body + page.block("</details>\n");
+using markdown::Node;
+using markdown::Type;
+
+Node markup_node(std::string html) {
+  return {Type::markup, std::move(html)};
 }
 
 /// Where the section "The exercise" ends, or else the text.
-std::size_t end_of_exercise(const std::string& markdown) {
-  const std::size_t start = markdown.find("\n## The exercise");
-  if (start == std::string::npos) return markdown.size();
-  return std::min(markdown.find("\n## ", start + 1), markdown.size());
+auto end_of_exercise(const std::vector<Node>& blocks) {
+  bool inside = false;
+  for (auto block = blocks.begin(); block != blocks.end(); ++block) {
+    if (block->type != Type::heading || block->level != 2) continue;
+    if (inside) return block;
+    inside = markdown::plain_text(*block).starts_with("The exercise");
+  }
+  return blocks.end();
+}
+
+/// Doxygen would obey an `endcode` in the code.
+bool doxygen_colours(const Node& node) {
+  return node.type == Type::code_block &&
+         (node.language == "cpp" || node.language == "cuda" || node.language == "c++") &&
+         !trimmed(node.text).empty() && node.text.find("endcode") == std::string::npos;
+}
+
+/// What lies between the next `start` and `end` in Doxygen's HTML. All up to there is removed.
+std::string_view take_between(std::string_view& html, std::string_view start,
+                              std::string_view end) {
+  const std::size_t from = html.find(start);
+  const std::size_t to =
+      from == std::string_view::npos ? from : html.find(end, from + start.size());
+  if (to == std::string_view::npos)
+    throw Error("cannot make sense of a page from Doxygen: use Doxygen 1.9 to 1.18");
+  const std::string_view found = html.substr(from + start.size(), to - from - start.size());
+  html.remove_prefix(to);
+  return found;
 }
 
 }  // namespace
 
 Draft::Draft(const std::vector<Page>& pages, const Page& page, std::string stylesheet)
-    : pages_(pages),
-      page_(page),
-      stylesheet_(std::move(stylesheet)),
-      markdown_(
-          [this](const std::string& target, bool image) { return address_of(target, image); }) {
-  const std::string text = resolved(page.text);
-  const std::size_t cut = end_of_exercise(text);
-  for_doxygen_ = markdown_.for_doxygen(text.substr(0, cut));
-  if (page.lesson != nullptr) for_doxygen_ += exercise_aids();
-  for_doxygen_ += markdown_.for_doxygen(text.substr(cut));
+    : pages_(pages), page_(page), stylesheet_(std::move(stylesheet)), text_(resolved(page.text)) {
+  if (markdown::starts_with_title(text_)) text_.children.erase(text_.children.begin());
 }
 
 std::string Draft::address_of(const std::string& target, bool image) {
   const bool outside = target.starts_with("https://") || target.starts_with("http://");
   if (outside || target.starts_with('#')) return image ? "" : target;  // The site fetches nothing.
+  if (target.starts_with("mailto:")) return {};
   const std::size_t hash = std::min(target.find('#'), target.size());
   const std::filesystem::path source =
       (page_.source.parent_path() / target.substr(0, hash)).lexically_normal();
@@ -67,16 +86,14 @@ std::string Draft::address_of(const std::string& target, bool image) {
   return {};
 }
 
-std::string Draft::resolved(std::string_view markdown) {
+Node Draft::resolved(std::string_view source) {
   ExampleFigures figures(page_.root);
   // A handout may lack the lesson that a directive draws on.
-  const auto from_example = [&](const auto& directive, const auto& draw) -> std::string {
+  const auto from_example = [&](const auto& directive, const auto& draw) -> Node {
     const std::filesystem::path folder = directive.file.parent_path();
     if (page_.lesson == nullptr && !exists(page_.root / folder)) {
       lacking_.insert(directive.file);
-      return markdown_.block(
-          fmt::format(R"(<p class="unmeasured">This copy of the course does not have {}.</p>)",
-                      html_text(folder.string())));
+      return markup_node(render_html("site/lacking.html", folder.string()));
     }
     try {
       return draw();
@@ -86,74 +103,70 @@ std::string Draft::resolved(std::string_view markdown) {
   };
   const auto snippet = [&](const SnippetDirective& directive) {
     return from_example(directive, [&] {
-      return "````cpp\n" + read_snippet(page_.root / directive.file, directive.name).code +
-             "````\n";
+      return Node{.type = Type::code_block,
+                  .text = read_snippet(page_.root / directive.file, directive.name).code,
+                  .language = "cpp"};
     });
   };
   const auto lanes = [&](const LanesDirective& directive) {
     return from_example(directive, [&] {
       const FigureName& figure = directive.figure;
       const Example example = figures.costliest_request(directive.file, figure);
-      const std::string access =
-          fmt::format("A {} {} in", name(figure.space), name(figure.operation));
-      const std::string cost = counted(example.cost, cost_unit(figure.space));
+      const std::string title =
+          fmt::format("A {} {} in {}: {}", name(figure.space), name(figure.operation),
+                      figure.snippet, counted(example.cost, cost_unit(figure.space)));
       std::string stem = directive.file.parent_path().filename().string() + ' ' + figure.text();
       std::erase(stem, '#');
       const std::string file = site_name(stem) + ".svg";
-      files_[file] = svg::document(request_picture(example),
-                                   fmt::format("{} {}: {}", access, figure.snippet, cost),
-                                   example_summary(example), stylesheet_);
-      return markdown_.block(
-          request_figure(example,
-                         fmt::format("{} <code>{}</code> ({}): <strong>{}</strong>", access,
-                                     html_text(figure.snippet), html_text(example.warp), cost),
-                         file));
+      files_[file] =
+          svg::document(request_picture(example), title, example_summary(example), stylesheet_);
+      return markup_node(request_figure(example, figure.snippet, file));
     });
   };
   const auto shares = [&](const SharesDirective& directive) {
-    return markdown_.block(share_figure(page_.root, directive));
+    return markup_node(share_figure(page_.root, directive));
   };
-  const auto fold = [&](const std::string& summary, const std::string& body) {
-    return folded(markdown_, summary, body);
+  // The text's other faults are in held numbers, which are for `verify` to judge.
+  const auto malformed = [&](const TextFault& fault) -> Node {
+    throw Error("{}:{}: {}", page_.source.string(), fault.line, fault.message);
   };
-  for (const TextFault& fault : parse_lesson_text(markdown).faults) {
-    // The other faults are in held numbers, which are for `verify` to judge.
-    if (trimmed(split(markdown, '\n')[fault.line - 1]).starts_with('\\'))
-      throw Error("{}:{}: {}", page_.source.string(), fault.line, fault.message);
-  }
-  return rewritten(markdown, {snippet, lanes, shares, fold});
+  return lesson_tree(source, {snippet, lanes, shares, malformed});
 }
 
-std::string Draft::exercise_aids() {
+std::string Draft::exercise_aids(std::string_view contract) {
   const Lesson& lesson = *page_.lesson;
   const bool has_example = exists(lesson.folder() / "example.cu");
-  std::string text =
-      fmt::format("\nThe reference has the exact contract of \\ref {0}() \"{0}\"", lesson.function);
-  text += markdown_.for_doxygen(
-      has_example ? ". The kernels above are from [this lesson's example](example.cu).\n" : ".\n");
-  for (std::size_t at = 0; at < lesson.hints.size(); ++at) {
-    // A hint is plain text, in which a star is a product.
-    const std::string hint = markdown_.block("<p>" + html_text(lesson.hints[at]) + "</p>");
-    text += markdown_.for_doxygen(
-        folded(markdown_, fmt::format("Hint {} of {}", at + 1, lesson.hints.size()), hint));
-  }
-  return text;
+  Json aids{{"function", lesson.function},
+            {"contract", contract},
+            {"example", has_example ? address_of("example.cu", false) : ""},
+            {"hint_count", lesson.hints.size()}};
+  int number = 0;
+  for (const std::string& hint : lesson.hints)
+    aids["hints"].push_back({{"number", ++number}, {"hint", hint}});
+  return render_html("site/aids.html", aids);
 }
 
-std::string Draft::finished(std::string_view html) const {
-  constexpr std::size_t few_sections = 3;
-  std::string items;
-  for (const Section& section : markdown_.sections()) {
-    items +=
-        fmt::format("<li><a href=\"#{}\">{}</a></li>\n", section.anchor, html_text(section.title));
+std::string Draft::for_doxygen() {
+  std::string page;
+  if (page_.lesson != nullptr) page = fmt::format("\\ref {}()\n", page_.lesson->function);
+  markdown::for_each(text_, [&](const Node& node) {
+    if (doxygen_colours(node)) page += fmt::format("\n\\code{{.cpp}}\n{}\\endcode\n", node.text);
+  });
+  return page;
+}
+
+std::string Draft::finish(std::string_view from_doxygen) {
+  if (page_.lesson != nullptr) {
+    const std::string aids = exercise_aids(take_between(from_doxygen, "href=\"", "\""));
+    text_.children.insert(end_of_exercise(text_.children), markup_node(aids));
   }
-  const std::string contents = markdown_.sections().size() <= few_sections
-                                   ? ""
-                                   : fmt::format(
-                                         "<details class=\"sections\"><summary>On this "
-                                         "page</summary>\n<ul>\n{}</ul></details>\n",
-                                         items);
-  return contents + markdown_.restored(html);
+  markdown::for_each(text_, [&](Node& node) {
+    if (!doxygen_colours(node)) return;
+    const std::string start = R"(<div class="fragment">)";
+    node = markup_node(start + std::string(take_between(from_doxygen, start, "<!-- fragment -->")));
+  });
+  return markdown_html(
+      text_, [this](const std::string& target, bool image) { return address_of(target, image); });
 }
 
 }  // namespace warplab

@@ -5,26 +5,25 @@
 #include <string>
 #include <vector>
 
-#include "site/markdown.hpp"
+#include "markdown/tree.hpp"
 #include "site/outline.hpp"
 #include "site/output.hpp"
 
 namespace warplab {
 
-/// A page of Markdown, made ready for Doxygen: its directives drawn, its links led to the site's
+/// A page of Markdown on its way to the site: its directives drawn, its links led to the site's
 /// pages, and a lesson's hints added. Making one may run an example on the simulator.
 class Draft {
  public:
   /// `stylesheet` goes into the pictures that are files. Throws an Error that names the line at
   /// fault.
   Draft(const std::vector<Page>& pages, const Page& page, std::string stylesheet);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
 
-  [[nodiscard]] const std::string& for_doxygen() const { return for_doxygen_; }
+  /// What the page asks of Doxygen: to colour its C++, and to find its task in the reference.
+  [[nodiscard]] std::string for_doxygen();
 
-  /// The page's HTML, from what Doxygen made of it.
-  [[nodiscard]] std::string finished(std::string_view html) const;
+  /// The page's HTML, given Doxygen's answer. It completes files() and lacking().
+  std::string finish(std::string_view from_doxygen);
 
   /// The pictures that the page refers to.
   [[nodiscard]] const SiteFiles& files() const { return files_; }
@@ -34,16 +33,15 @@ class Draft {
 
  private:
   std::string address_of(const std::string& target, bool image);
-  std::string resolved(std::string_view markdown);
-  std::string exercise_aids();
+  markdown::Node resolved(std::string_view source);
+  std::string exercise_aids(std::string_view contract);
 
   const std::vector<Page>& pages_;
   const Page& page_;
   std::string stylesheet_;
-  MarkdownPage markdown_;
-  std::string for_doxygen_;
   SiteFiles files_;
   std::set<std::string> lacking_;
+  markdown::Node text_;
 };
 
 }  // namespace warplab

@@ -7,11 +7,9 @@
 #include <cctype>
 #include <utility>
 
-#include "course/lesson_text.hpp"
+#include "markdown/tree.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
-#include "report/html.hpp"
-#include "site/markdown.hpp"
 
 namespace warplab {
 namespace {
@@ -26,23 +24,25 @@ constexpr std::array<std::pair<PagePart, const char*>, 4> part_titles{{
     {PagePart::reference, "Reference"},
 }};
 
-/// Its title is its first line, if that is a heading. Its lines keep their numbers.
+/// Its title is the heading that it starts with, if it has one.
 Page markdown_page(PagePart part, const std::string& name, const fs::path& root,
                    const fs::path& source) {
-  Page page{
-      part, site_name(name) + ".html", name, root, source, rewritten(read_file(root / source), {})};
-  const std::size_t start = page.text.find_first_not_of('\n');
-  if (start != std::string::npos && page.text.compare(start, 2, "# ") == 0) {
-    const std::size_t length = page.text.find('\n', start) - start;
-    page.title = plain_heading(page.text.substr(start + 2, length - 2));
-    page.text.erase(start, length);
-  }
+  Page page{part, site_name(name) + ".html", name, root, source, read_file(root / source)};
+  const markdown::Node text = markdown::parse(page.text);
+  if (markdown::starts_with_title(text)) page.title = markdown::plain_text(text.children.front());
   return page;
 }
 
 /// In the order of the README's table of them, and then by name.
 std::vector<fs::path> manual_sources(const fs::path& root) {
-  const std::string readme = fs::exists(root / "README.md") ? read_file(root / "README.md") : "";
+  std::vector<fs::path> links;
+  markdown::Node readme =
+      markdown::parse(fs::exists(root / "README.md") ? read_file(root / "README.md") : "");
+  markdown::for_each(readme, [&](const markdown::Node& node) {
+    if (node.type != markdown::Type::link) return;
+    std::erase(links, fs::path(node.text));
+    links.emplace_back(node.text);
+  });
   std::vector<fs::path> sources;
   std::error_code missing;
   for (const auto& entry : fs::directory_iterator(root / "docs", missing)) {
@@ -50,30 +50,17 @@ std::vector<fs::path> manual_sources(const fs::path& root) {
       sources.push_back("docs" / entry.path().filename());
   }
   std::ranges::sort(sources, {}, [&](const fs::path& source) {
-    return std::pair(readme.rfind("(" + source.string() + ")"), source);
+    return std::pair(std::ranges::find(links, source), source);
   });
   return sources;
 }
 
-const std::string& short_title(const Page& page) {
-  return page.lesson != nullptr ? page.lesson->title : page.title;
-}
-
-/// For each part that has pages: its title, and an entry for each of them.
-template <typename Entry>
-std::string part_lists(const std::vector<Page>& pages, std::string_view heading,
-                       std::string_view list_class, Entry entry) {
-  std::string html;
-  for (const auto& [part, title] : part_titles) {
-    std::string items;
-    for (const Page& page : pages) {
-      if (page.part == part) items += "<li>" + entry(page) + "</li>\n";
-    }
-    if (!items.empty())
-      html += fmt::format("<{0}>{1}</{0}>\n<ul class=\"{2}\">\n{3}</ul>\n", heading, title,
-                          list_class, items);
-  }
-  return html;
+Json entry_values(const Page& page, const Page& current) {
+  return {{"file", page.file},
+          {"title", page.lesson != nullptr ? page.lesson->title : page.title},
+          {"lesson", page.lesson != nullptr ? std::to_string(page.lesson->number) : ""},
+          {"is_start", page.lesson == nullptr && page.part == PagePart::course},
+          {"is_current", &page == &current}};
 }
 
 }  // namespace
@@ -120,43 +107,22 @@ std::vector<Page> outline_of(const Course& course, const fs::path& assets) {
   return pages;
 }
 
-std::string navigation(const std::vector<Page>& pages, const Page& current) {
-  return part_lists(pages, "p", "links", [&](const Page& page) {
-    const std::string number =
-        page.lesson == nullptr
-            ? ""
-            : fmt::format(R"(<span class="ordinal">{} </span>)", page.lesson->number);
-    return fmt::format(R"(<a href="{}"{}>{}{}</a>)", page.file,
-                       &page == &current ? R"( aria-current="page")" : "", number,
-                       html_text(short_title(page)));
-  });
-}
-
-std::string front_lists(const std::vector<Page>& pages) {
-  return part_lists(pages, "h2", "cards", [](const Page& page) {
-    const std::string above = page.lesson != nullptr
-                                  ? fmt::format("<small>Lesson {} </small>", page.lesson->number)
-                              : page.part == PagePart::course ? "<small>Start here </small>"
-                                                              : "";
-    return fmt::format(R"(<a href="{}">{}{}</a>)", page.file, above, html_text(short_title(page)));
-  });
-}
-
-std::string page_turns(const std::vector<Page>& pages, const Page& current) {
-  if (current.part != PagePart::course && current.part != PagePart::manual) return {};
-  const auto turn = [](const Page& page, std::string_view relation, std::string_view word) {
-    return fmt::format(R"(<a rel="{}" href="{}"><small>{} </small>{}</a>)", relation, page.file,
-                       word, html_text(page.title));
-  };
-  std::string before;
-  std::string after;
-  for (const Page& page : pages) {
-    if (page.part != current.part) continue;
-    if (&page < &current) before = turn(page, "prev", "Previous");
-    if (&page > &current && after.empty()) after = turn(page, "next", "Next");
+Json frame_values(const std::vector<Page>& pages, const Page& current) {
+  Json frame{{"title", current.title},
+             {"is_front", current.part == PagePart::front},
+             {"has_turns", current.part == PagePart::course || current.part == PagePart::manual}};
+  for (const auto& [part, title] : part_titles) {
+    Json entries;
+    for (const Page& page : pages) {
+      if (page.part == part) entries.push_back(entry_values(page, current));
+    }
+    if (!entries.empty()) frame["parts"].push_back({{"title", title}, {"pages", entries}});
   }
-  return fmt::format(R"(<nav class="turn" aria-label="Previous and next">{}{}</nav>)", before,
-                     after);
+  for (const Page& page : pages) {
+    if (page.part != current.part || &page == &current || frame.contains("next")) continue;
+    frame[&page < &current ? "previous" : "next"] = {{"file", page.file}, {"title", page.title}};
+  }
+  return frame;
 }
 
 }  // namespace warplab

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "course/course.hpp"
+#include "model/json.hpp"
 
 namespace warplab {
 
@@ -18,21 +19,16 @@ struct Page {
   std::string title;             ///< Text.
   std::filesystem::path root;    ///< The folder that `source` and its directives start from.
   std::filesystem::path source;  ///< What a link in the course's Markdown calls this page.
-  std::string text;              ///< Its Markdown, without the title.
+  std::string text;              ///< Its Markdown.
   const Lesson* lesson = nullptr;
 };
 
 /// The pages that this copy of the course has, in the order of reading.
 std::vector<Page> outline_of(const Course& course, const std::filesystem::path& assets);
 
-/// HTML: a link to every page, with `current` marked.
-std::string navigation(const std::vector<Page>& pages, const Page& current);
-
-/// HTML: links to the page before and the page after, in the same part.
-std::string page_turns(const std::vector<Page>& pages, const Page& current);
-
-/// HTML: the front page's lists of the parts.
-std::string front_lists(const std::vector<Page>& pages);
+/// For the template site/frame.html: the title of `current`, a link to every page, and the pages
+/// before and after it in its part.
+Json frame_values(const std::vector<Page>& pages, const Page& current);
 
 /// A name for a file of the site, which an address can hold as it is.
 std::string site_name(std::string name);

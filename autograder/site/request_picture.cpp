@@ -8,6 +8,7 @@
 #include <map>
 #include <vector>
 
+#include "model/text.hpp"
 #include "report/bank_turns.hpp"
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"
@@ -27,8 +28,8 @@ double column_x(double index) {
   return headings_width + index * column_pitch;
 }
 
-std::string row_heading(double y, std::string_view content) {
-  return svg::label("heading", headings_width - 1, y, content);
+std::string row_heading(double y, std::string_view text, svg::Extras extras = {}) {
+  return svg::label("heading", headings_width - 1, y, text, extras);
 }
 
 std::string wire_from(int lane, double x, std::string_view style = "wire") {
@@ -138,8 +139,7 @@ svg::Picture bank_picture(const Example& example) {
       const int top = y + turn * row;
       shapes += svg::box("track", headings_width, field_width, top, row - 1);
       shapes +=
-          row_heading(top + (row - 1) / 2.0,
-                      fmt::format(R"(<tspan class="minor">wavefront </tspan>{})", ++wavefront));
+          row_heading(top + (row - 1) / 2.0, std::to_string(++wavefront), {.minor = "wavefront"});
     }
     for (const ServedWord& word : phase.words) {
       const bool late = word.turn > 0;
@@ -176,31 +176,25 @@ std::string picture_key(const Example& example) {
   return request.lanes == all_lanes ? key : key + " Dashed lanes are idle.";
 }
 
-std::string table_of_lanes(const Request& request) {
+/// For each lane: its number, and its word and bank or its byte and sector.
+Json table_of_lanes(const Request& request) {
   const bool shared = request.space == Space::shared;
-  std::string rows;
+  Json rows;
   for (const Touch& touch : touches_of(request)) {
     const Address word = touch.address / bank_bytes;
-    rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td></tr>\n", touch.lane,
-                        shared ? word : touch.address,
-                        shared ? word % bank_count : touch.address / sector_bytes);
+    rows.push_back({touch.lane, shared ? word : touch.address,
+                    shared ? word % bank_count : touch.address / sector_bytes});
   }
-  return fmt::format(R"(<details><summary>The active lanes as a table</summary>
-<table class="numbers"><tr><th>Lane</th><th>{}</th><th>{}</th></tr>
-{}</table></details>)",
-                     shared ? "Word" : "Byte", shared ? "Bank" : "Sector", rows);
+  return rows;
 }
 
 /// The explorer knows loads and stores, in global and shared memory.
-std::string link_to_explorer(const Request& request) {
+std::string indices_for_explorer(const Request& request) {
   if (request.space == Space::local || request.operation == Operation::atomic) return {};
   std::vector<std::string> indices(warp_size, "-");
   for (const Touch& touch : touches_of(request))
     indices[touch.lane] = std::to_string(touch.address / request.width);
-  return fmt::format(
-      R"(<a href="explorer.html#index={}&amp;width={}&amp;operation={}">Open in the explorer</a> )"
-      "&middot; ",
-      fmt::join(indices, ","), request.width, name(request.operation));
+  return fmt::format("{}", fmt::join(indices, ","));
 }
 
 }  // namespace
@@ -210,17 +204,24 @@ svg::Picture request_picture(const Example& example) {
                                                 : sector_picture(example.request);
 }
 
-std::string request_figure(const Example& example, std::string_view title, std::string_view file) {
+std::string request_figure(const Example& example, std::string_view snippet,
+                           std::string_view file) {
+  const Request& request = example.request;
   const std::string summary = example_summary(example);
-  return fmt::format(R"(<figure class="request" data-space="{}">
-<p class="figure-title">{}</p>
-{}<figcaption>{} <span class="key">{} {}<a href="{}">As a file</a></span>
-{}</figcaption>
-</figure>)",
-                     name(example.request.space), title,
-                     svg::element(request_picture(example), summary), html_text(summary),
-                     picture_key(example), link_to_explorer(example.request), html_text(file),
-                     table_of_lanes(example.request));
+  return render_html("site/request.html",
+                     {{"space", name(request.space)},
+                      {"shared", request.space == Space::shared},
+                      {"operation", name(request.operation)},
+                      {"width", request.width},
+                      {"snippet", snippet},
+                      {"warp", example.warp},
+                      {"cost", counted(example.cost, cost_unit(request.space))},
+                      {"picture", svg::values(request_picture(example), summary)},
+                      {"summary", summary},
+                      {"key", picture_key(example)},
+                      {"indices", indices_for_explorer(request)},
+                      {"file", file},
+                      {"lanes", table_of_lanes(request)}});
 }
 
 }  // namespace warplab

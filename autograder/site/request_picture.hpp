@@ -13,7 +13,7 @@ namespace warplab {
 svg::Picture request_picture(const Example& example);
 
 /// An HTML figure: that picture, what it shows in words and as a table, and links to the explorer
-/// and to `file`, which holds the picture alone. `title` is HTML.
-std::string request_figure(const Example& example, std::string_view title, std::string_view file);
+/// and to `file`, which holds the picture alone. The request is one of `snippet`'s.
+std::string request_figure(const Example& example, std::string_view snippet, std::string_view file);
 
 }  // namespace warplab

@@ -68,7 +68,7 @@ std::vector<std::string> short_gpu_names(const std::vector<Profile>& profiles) {
   return std::set(brief.begin(), brief.end()).size() == brief.size() ? brief : whole;
 }
 
-std::string chart_element(const std::vector<ChartRow>& rows, const std::vector<Profile>& profiles) {
+Json chart_values(const std::vector<ChartRow>& rows, const std::vector<Profile>& profiles) {
   const std::vector<std::string> gpus = short_gpu_names(profiles);
   std::vector<BarGroup> groups;
   std::string words;
@@ -84,7 +84,7 @@ std::string chart_element(const std::vector<ChartRow>& rows, const std::vector<P
                            at + 1 < gpus.size() ? "," : ".");
     }
   }
-  return svg::element(bar_chart(groups, gpus), trimmed(words));
+  return svg::values(bar_chart(groups, gpus), trimmed(words));
 }
 
 }  // namespace
@@ -93,20 +93,15 @@ std::string share_figure(const std::filesystem::path& root, const SharesDirectiv
   const std::vector<Profile> profiles = shipped_profiles(root);
   const bool answers = directive.tuned || directive.kernels.empty();
   const std::vector<ChartRow> rows = chart_rows(share_charts(root, directive), profiles, directive);
-  if (std::ranges::all_of(rows, [](const ChartRow& row) { return row.by_gpu.empty(); })) {
-    return fmt::format(R"(<p class="unmeasured">Share of <code>cudaMemcpy</code> for {}: )"
-                       "not measured. No profile of a GPU has it.</p>",
-                       html_text(answers ? "the answers to " + directive.lesson
-                                         : fmt::format("{}", fmt::join(directive.kernels, ", "))));
-  }
+  const bool measured =
+      std::ranges::any_of(rows, [](const ChartRow& row) { return !row.by_gpu.empty(); });
   std::string gpus;
   for (const Profile& profile : profiles) gpus += (gpus.empty() ? "" : ", ") + profile.gpu;
-  return fmt::format(R"(<figure class="shares">
-<p class="figure-title">Bandwidth{}, as a share of <code>cudaMemcpy</code></p>
-{}<figcaption><span class="key">Longer is faster. From the course's profiles: {}.</span></figcaption>
-</figure>)",
-                     answers ? " of the answers to " + html_text(directive.lesson) : "",
-                     chart_element(rows, profiles), html_text(gpus));
+  return render_html("site/shares.html",
+                     {{"answers_to", answers ? directive.lesson : ""},
+                      {"kernels", fmt::format("{}", fmt::join(directive.kernels, ", "))},
+                      {"chart", measured ? chart_values(rows, profiles) : Json()},
+                      {"gpus", gpus}});
 }
 
 }  // namespace warplab

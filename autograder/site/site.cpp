@@ -82,23 +82,22 @@ Site make_site(const Course& course) {
     if (!drafts[at]) continue;
     doxygen.add(pages[at].source.string() + ".md",
                 fmt::format("# Page {{#page{}}}\n\n{}", at, drafts[at]->for_doxygen()));
-    site.files.insert(drafts[at]->files().begin(), drafts[at]->files().end());
-    site.lacking.insert(drafts[at]->lacking().begin(), drafts[at]->lacking().end());
   }
   add_reference(doxygen, course, assets);
   doxygen.run(assets / "Doxyfile");
 
-  const std::string frame = read_file(assets / "frame.html");
   for (std::size_t at = 0; at < pages.size(); ++at) {
     const Page& page = pages[at];
-    std::string body = drafts[at]
-                           ? drafts[at]->finished(doxygen.contents(fmt::format("page{}.html", at)))
-                       : page.part == Page::Part::explorer ? read_file(assets / page.file)
-                                                           : doxygen.contents(page.file);
-    body += page.part == Page::Part::front ? front_lists(pages) : page_turns(pages, page);
-    site.files[page.file] =
-        fmt::format(fmt::runtime(frame), fmt::arg("title", html_text(page.title)),
-                    fmt::arg("navigation", navigation(pages, page)), fmt::arg("body", body));
+    Json frame = frame_values(pages, page);
+    if (const auto& draft = drafts[at]) {
+      frame["body"] = draft->finish(doxygen.contents(fmt::format("page{}.html", at)));
+      site.files.insert(draft->files().begin(), draft->files().end());
+      site.lacking.insert(draft->lacking().begin(), draft->lacking().end());
+    } else {
+      frame["body"] = page.part == Page::Part::explorer ? read_file(assets / page.file)
+                                                        : doxygen.contents(page.file);
+    }
+    site.files[page.file] = render_html("site/frame.html", frame);
   }
   return site;
 }

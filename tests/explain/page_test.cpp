@@ -9,6 +9,7 @@
 #include "report/explanation_page.hpp"
 #include "report/explanation_text.hpp"
 #include "report/lane_picture.hpp"
+#include "report/mustache.hpp"
 
 namespace warplab {
 namespace {
@@ -33,6 +34,30 @@ LineCost line_of(const SourceLine& where, std::uint64_t requests) {
           {requests, 32 * requests, requests},
           true,
           example_of(Space::shared, 4, 128, 1, 32, 1)};
+}
+
+std::string filled(std::string_view source, const char* values) {
+  const Mustache::Files files{{"page", source}, {"part", "[{{a}}]\n"}};
+  return Mustache(files).render("page", Json::parse(values));
+}
+
+TEST(Templates, EscapeUnlessToldNotTo) {
+  EXPECT_EQ(filled("{{a}} {{{a}}} {{>part}}", R"({"a": "<{{a}}"})"),
+            "&lt;{{a}} <{{a}} [&lt;{{a}}]");
+}
+
+TEST(Templates, RepeatOrSkipSections) {
+  EXPECT_EQ(filled("a\n  {{#b}}\n{{c}}{{d}}\n  {{/b}}\n{{#b.length}}e{{/b.length}}",
+                   R"({"b": [{"c": 1}, {"c": 2, "d": 0}], "d": "x"})"),
+            "a\n1x\n20\ne");
+  for (const char* values :
+       {"{}", R"({"a": 0})", R"({"a": ""})", R"({"a": []})", R"({"a": false})"})
+    EXPECT_EQ(filled("{{#a}}yes{{/a}}{{^a}}no{{/a}}", values), "no") << values;
+}
+
+TEST(Templates, RefuseMistakes) {
+  for (const char* source : {"{{b}}", "{{a", "{{#a}}", "{{/a}}", "{{#a}}{{/b}}", "{{>absent}}"})
+    EXPECT_THROW(filled(source, R"({"a": 1})"), std::logic_error) << source;
 }
 
 class Page : public testing::Test {

@@ -326,9 +326,10 @@ TEST_F(Loop, CompileCommandsCoverExercisesAndSpareTheUsersOwn) {
 TEST(TerminalText, MarkdownFitsItsColumns) {
   const std::string words(60, 'w');
   const std::string text = markdown_text(
-      fmt::format("- {0} `one piece of code stays whole`\n\n| a | b |\n|-|-|\n| {0} | é {0} |\n\n"
-                  "```\n  x = {0};  // moves above its line\n```\n&lt;\x1b\n",
-                  words),
+      markdown::parse(fmt::format(
+          "- {0} `one piece of code stays whole`\n\n| a | b |\n|-|-|\n| {0} | é {0} |\n\n"
+          "```\n  x = {0};  // moves above its line\n```\n&lt;\x1b\n",
+          words)),
       {}, [](const std::string& target) { return target; });
   expect_to_fit(text);
   expect_parts(text, {"\n  `one piece of code stays whole`\n",

@@ -132,7 +132,7 @@ class EverySite:
                     return document.body.textContent"""))
 
     def check_words(self, words):
-        self.assertNotRegex(words, "[\ue000-\ue002]")
+        self.assertNotIn("?warplab", words)  # The mark that a directive has while it is parsed.
 
     def test_the_explorer_draws_each_figure_as_the_page_does(self):
         figures = []

@@ -29,6 +29,12 @@ std::string fenced(const std::string& text) {
   return "````\n" + text + "````\n";
 }
 
+std::string hidden_note(const std::string& summary, int lesson) {
+  if (summary != "Answer" || lesson == 0)
+    return fmt::format("({} hidden. Read with `--answers` to see it.)", summary);
+  return fmt::format("(Answer hidden. Try `./warplab quiz {}`, or read with `--answers`.)", lesson);
+}
+
 std::string share_bars(const ShareChart& chart) {
   constexpr double columns_of_a_copy = 30;
   std::size_t label_columns = 0;
@@ -53,24 +59,31 @@ std::string measured_shares(const std::filesystem::path& root, const SharesDirec
 LessonPage::LessonPage(const std::filesystem::path& root, std::filesystem::path file)
     : root_(root), file_(std::move(file)), figures_(root) {}
 
-std::string LessonPage::text(std::string_view markdown, bool unfolded) {
-  const Rewriter rewriter{
-      .snippet =
-          [&](const SnippetDirective& snippet) {
-            return fenced(read_snippet(root_ / snippet.file, snippet.name).code);
-          },
-      .lanes = [&](const LanesDirective& lanes) { return picture(lanes.file, lanes.figure); },
-      .shares = [&](const SharesDirective& shares) { return measured_shares(root_, shares); },
-      .fold =
-          [&](const std::string& summary, const std::string& body) {
-            if (unfolded) return fmt::format("**{}:**\n{}", summary, body);
-            const int lesson = lesson_number_of(file_);
-            if (summary != "Answer" || lesson == 0)
-              return fmt::format("({} hidden. Read with `--answers` to see it.)", summary);
-            return fmt::format(
-                "(Answer hidden. Try `./warplab quiz {}`, or read with `--answers`.)", lesson);
-          }};
-  return markdown_text(rewritten(markdown, rewriter), Style::of(stdout),
+std::string LessonPage::text(std::string_view source, bool unfolded) {
+  using markdown::parse;
+  markdown::Node tree = lesson_tree(
+      source,
+      {.snippet =
+           [&](const SnippetDirective& snippet) {
+             return parse(fenced(read_snippet(root_ / snippet.file, snippet.name).code));
+           },
+       .lanes =
+           [&](const LanesDirective& lanes) { return parse(picture(lanes.file, lanes.figure)); },
+       .shares =
+           [&](const SharesDirective& shares) { return parse(measured_shares(root_, shares)); },
+       .malformed =
+           [](const TextFault& fault) {
+             return parse(fenced(fmt::format("Line {}: {}\n", fault.line, fault.message)));
+           }});
+  markdown::for_each(tree, [&](markdown::Node& node) {
+    if (node.type != markdown::Type::fold) return;
+    if (unfolded) {
+      node.children.insert(node.children.begin(), parse(fmt::format("**{}:**", node.text)));
+    } else {
+      node = parse(hidden_note(node.text, lesson_number_of(file_)));
+    }
+  });
+  return markdown_text(tree, Style::of(stdout),
                        [&](const std::string& target) { return way_to(target); });
 }
 

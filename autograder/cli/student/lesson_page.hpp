@@ -16,7 +16,7 @@ class LessonPage {
   LessonPage(const std::filesystem::path& root, std::filesystem::path file);
 
   /// Unless `unfolded`, a note stands in for whatever is folded away.
-  std::string text(std::string_view markdown, bool unfolded = true);
+  std::string text(std::string_view source, bool unfolded = true);
 
   /// Throws an Error if the simulator cannot tell.
   double figure(const std::filesystem::path& example, const FigureName& name);
