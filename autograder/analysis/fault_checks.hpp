@@ -5,6 +5,7 @@
 #include "analysis/bounds.hpp"
 #include "analysis/fault_log.hpp"
 #include "analysis/races/races.hpp"
+#include "analysis/streams/stream_races.hpp"
 #include "analysis/sync_misuse.hpp"
 #include "analysis/unknown/unknown_values.hpp"
 
@@ -13,12 +14,12 @@ namespace warplab {
 /// The observers that find faults, and the log that they share.
 struct FaultChecks {
   explicit FaultChecks(sim::GlobalMemory& memory)
-      : unknown_values(memory, log), bounds(memory, log) {}
+      : streams(memory, log), unknown_values(memory, log), bounds(memory, log) {}
   FaultChecks(const FaultChecks&) = delete;
 
   /// In the order in which they must hear of an event.
   [[nodiscard]] std::vector<sim::Observer*> observers() {
-    return {&order, &races, &unknown_values, &sync_misuse, &bounds};
+    return {&order, &races, &streams, &unknown_values, &sync_misuse, &bounds};
   }
 
   /// Forgets the faults so far. What is known of the memory's contents stays.
@@ -30,6 +31,7 @@ struct FaultChecks {
   FaultLog log;
   HappensBefore order;
   Races races{order, log};
+  StreamRaces streams;
   UnknownValues unknown_values;
   SyncMisuse sync_misuse{log};
   Bounds bounds;

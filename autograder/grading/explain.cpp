@@ -34,17 +34,19 @@ Explanation explain(const Program& program, const ExplainOptions& options) {
   });
   Explanation explanation;
   std::optional<Finding> last_words;
+  Extent heap;
   bool heard = false;
   while (const auto line = child.receive(Deadline::max())) {
     heard = true;
     const Json message = Json::parse(*line, nullptr, false);
     const std::string topic = message.is_object() ? message.value("say", "") : "";
     if (topic == "explanation") explanation = message.at("explanation");
+    if (topic == "heap") heap = message.at("extent");
     if (topic == "progress" && options.on_progress)
       options.on_progress(message.at("text").get<std::string>());
     if (topic == "halt") last_words = message.at("finding").get<Finding>();
     if (topic == "signal") {
-      last_words = host_crash(message.at("number"), simulated_heap.holds(message.at("address"), 0),
+      last_words = host_crash(message.at("number"), heap.holds(message.at("address"), 1),
                               message.at("stack"));
     }
   }

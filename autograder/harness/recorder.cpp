@@ -19,6 +19,7 @@ using namespace std::chrono_literals;
 constexpr auto call_patience = 20s;
 constexpr auto total_patience = 120s;
 constexpr std::size_t shown_printed_bytes = 2000;
+constexpr std::uint64_t max_ordering_steps = 8 * max_plan_steps;
 constexpr std::uint64_t max_host_file_bytes = 1 << 20;
 
 Finding over_limit(std::string message, std::string suggestion, CallStack stack) {
@@ -70,6 +71,7 @@ Recording Recorder::call(const std::vector<std::uint64_t>& arguments) {
   recording_ = {.asked_about_device = recording_.asked_about_device};
   temporary_bytes_ -= std::exchange(freed_bytes_, 0);
   uploaded_bytes_ = 0;
+  ordering_steps_ = 0;
   try {
     if (!std::exchange(ready_, true))
       serve_until_ready();  // Static constructors may make calls too.
@@ -154,6 +156,12 @@ void Recorder::note(const std::string& topic, const Json& message) {
           "Copy only small tables.", upload.stack));
     }
     add_step(upload, upload.stack);
+  } else if (topic == "enqueue") {
+    const Enqueue call = message.at("step");
+    if (call.memory.bytes != 0) require_known(call.memory);
+    add_step(call, call.stack);
+  } else if (topic == "sync") {
+    add_step(message.at("step").get<Sync>(), {});
   } else if (topic == "attribute") {
     const SetAttribute setting = message.at("step");
     device_.set_attribute(setting);  // Later answers depend on it.
@@ -181,7 +189,14 @@ void Recorder::note(const std::string& topic, const Json& message) {
 }
 
 void Recorder::add_step(Step step, const CallStack& stack) {
-  if (recording_.plan.size() == max_plan_steps) {
+  const bool only_orders =
+      std::holds_alternative<Enqueue>(step) || std::holds_alternative<Sync>(step);
+  if (only_orders && ++ordering_steps_ > max_ordering_steps) {
+    throw Halt(over_limit(fmt::format("one call makes over {} calls on streams and events",
+                                      grouped(max_ordering_steps)),
+                          "Work in one stream needs no waits, since it runs in order.", stack));
+  }
+  if (recording_.plan.size() - ordering_steps_ == max_plan_steps && !only_orders) {
     throw Halt(over_limit(
         fmt::format("one call makes over {} launches and copies", grouped(max_plan_steps)),
         "Each launch costs microseconds. Let one launch, with many blocks, cover all the data.",

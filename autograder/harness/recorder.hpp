@@ -86,6 +86,7 @@ class Recorder {
   std::uint64_t temporary_bytes_ = 0;
   std::uint64_t freed_bytes_ = 0;  // In this call: the device keeps them until the plan has run.
   std::uint64_t uploaded_bytes_ = 0;
+  std::uint64_t ordering_steps_ = 0;  // In this call: they do not count as launches and copies.
   bool halted_ = false;
   bool ready_ = false;
   bool stopping_ = false;

@@ -72,6 +72,7 @@ struct Enqueue {
     memset,
     copy,
     staged_copy,  ///< cudaMemcpy from pageable memory, which may return before the bytes arrive.
+    host_function,
     allocation,
     release,
   };

@@ -24,6 +24,18 @@ constexpr std::uint64_t compile_memory_bytes = std::uint64_t{8} << 30;
 constexpr std::uint64_t compile_file_bytes = std::uint64_t{1} << 30;
 constexpr Architecture newest_architecture{90};
 
+// For `explain`, host code calls the runtime before each load and store, as it would call
+// ThreadSanitizer, and in place of these functions of the C library. See runtime/host_accesses.hpp.
+constexpr const char* watched_host_options =
+    "-g1,-O1,-fno-pie,-fno-optimize-sibling-calls,-fsanitize=thread,-U__SANITIZE_THREAD__,"
+    "--param=tsan-distinguish-volatile=1,--param=tsan-instrument-func-entry-exit=0,"
+    "-fno-builtin-memcpy,-fno-builtin-memmove,-fno-builtin-memset,-fno-builtin-memcmp,"
+    "-U_FORTIFY_SOURCE";
+constexpr const char* watched_functions =
+    "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--wrap=fwrite,"
+    "--wrap=read,--wrap=write,--wrap=pthread_mutex_unlock,--wrap=pthread_rwlock_unlock,"
+    "--wrap=pthread_spin_unlock,--wrap=sem_post";
+
 void check_source(const fs::path& source) {
   if (!fs::is_regular_file(source)) throw Error("there is no file {}", source.string());
   if (source.string().find_first_of("\"\\\n") != std::string::npos) {
@@ -132,7 +144,7 @@ class Compiler {
         "-w",
         fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture.name()),
         "-Xcompiler",
-        build_.caller.empty() ? "-g1,-O1,-fno-pie,-fno-optimize-sibling-calls" : "-g1,-fno-pie",
+        build_.caller.empty() ? watched_host_options : "-g1,-fno-pie",
         "-Xcompiler",
         "-imacros,macros.h",
         goal,
@@ -194,7 +206,7 @@ class Compiler {
       finding.message += fmt::format(". It needs a newer architecture than compute_{}",
                                      build_.architecture.name());
       finding.suggestion = build_.caller.empty()
-                               ? "Choose one with --arch, such as compute_80."
+                               ? "Choose one with --arch, such as compute_90."
                                : "The course compiles for that one on every machine. Shuffles and "
                                  "plain loads can do the same work.";
     }
@@ -206,8 +218,11 @@ class Compiler {
     std::vector<std::string> arguments{toolchain().cxx, "-no-pie", "-pthread", "-o",
                                        program_.executable};
     arguments.insert(arguments.end(), objects_.begin(), objects_.end());
-    if (!build_.caller.empty())
+    if (build_.caller.empty()) {
+      arguments.emplace_back(watched_functions);
+    } else {
       arguments.insert(arguments.end(), {build_.caller, "-Wl,--wrap=main"});
+    }
     arguments.insert(arguments.end(),
                      {library_folder() / "libwarplab_runtime.so", "-Wl,--allow-shlib-undefined"});
     // A bundle may bring a newer C++ library than the machine's, which the runtime then needs.

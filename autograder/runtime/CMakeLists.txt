@@ -1,6 +1,10 @@
 warplab_component(runtime USES warplab::device)
 set_source_files_properties(api_harmless.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# These run at each of the program's loads, stores and allocations.
+set_source_files_properties(host_accesses.cpp host_buffers.cpp PROPERTIES
+  COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+
 # Every function of the toolkit's runtime gets a weak definition that says it is missing, so a
 # program may mention any of them, and only a call is a finding.
 foreach(folder IN LISTS CUDAToolkit_INCLUDE_DIRS)

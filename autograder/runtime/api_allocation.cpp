@@ -1,9 +1,11 @@
 // Getting and freeing memory.
 #include <fmt/core.h>
 
-#include "runtime/capture.hpp"
+#include <set>
+
 #include "runtime/channel.hpp"
 #include "runtime/registry.hpp"
+#include "runtime/streams.hpp"
 
 using namespace warplab;
 using namespace warplab::runtime;
@@ -20,12 +22,30 @@ cudaError_t allocate(void** pointer, std::size_t bytes, MemoryKind kind) {
   });
 }
 
-cudaError_t release(void* pointer, bool pinned) {
+/// The live allocations that were made in a stream.
+std::set<Address>& pooled() {
+  static auto& all = *new std::set<Address>;  // Outlives the program's destructors.
+  return all;
+}
+
+/// Without a stream, freeing waits for the whole device. For memory from a pool it waits for
+/// nothing, as if it were in a stream of its own.
+void order_release(Extent memory, const Queue* queue) {
+  const bool from_pool = pooled().erase(memory.address) != 0;
+  if (queue != nullptr) return queue->enqueue(Enqueue::release, memory);
+  if (!from_pool) return driver().synchronize({Sync::host_waits_for_device});
+  const Queue alone{.stream = {new_handle(), false}, .stack = call_stack()};
+  alone.enqueue(Enqueue::release, memory);
+  alone.drain();
+}
+
+cudaError_t release(void* pointer, bool pinned, const Queue* queue = nullptr) {
   return enter([&] {
     if (pointer == nullptr) return cudaSuccess;
     const std::optional<Allocation> found = driver().find(address_of(pointer));
     if (found && found->extent.address == address_of(pointer) &&
         (found->kind == MemoryKind::pinned) == pinned) {
+      order_release(found->extent, queue);
       driver().release(address_of(pointer));
       return cudaSuccess;
     }
@@ -58,7 +78,13 @@ cudaError_t cudaMalloc(void** pointer, std::size_t bytes) {
 
 cudaError_t cudaMallocAsync(void** pointer, std::size_t bytes, cudaStream_t stream) {
   refuse_capture(stream, "cudaMallocAsync in a graph");
-  return allocate(pointer, bytes, MemoryKind::device);
+  return on_stream(stream, [=](const Queue& queue) {
+    const cudaError_t error = allocate(pointer, bytes, MemoryKind::device);
+    if (error != cudaSuccess || bytes == 0) return error;
+    pooled().insert(address_of(*pointer));
+    queue.enqueue(Enqueue::allocation, {address_of(*pointer), bytes});
+    return cudaSuccess;
+  });
 }
 
 /// Pools only make allocating faster, so one empty handle stands for the device's own.
@@ -106,7 +132,7 @@ cudaError_t cudaFree(void* pointer) {
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   refuse_capture(stream, "cudaFreeAsync in a graph");
-  return release(pointer, false);
+  return on_stream(stream, [=](const Queue& queue) { return release(pointer, false, &queue); });
 }
 
 cudaError_t cudaFreeHost(void* pointer) {

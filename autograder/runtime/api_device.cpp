@@ -190,6 +190,7 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 cudaError_t cudaDeviceReset() {
   enter_always([] {
     driver().expect_reset();
+    driver().synchronize({Sync::host_waits_for_device});
     break_device(cudaSuccess);
     device_settings = {};
   });

@@ -1,19 +1,31 @@
-// Graphs that are captured from streams.
+// Graphs that are captured from streams. A graph is its calls in the order they were made, and
+// each instance of it makes them again in streams and with events of its own.
+#include <algorithm>
 #include <map>
+#include <set>
 #include <vector>
 
-#include "runtime/capture.hpp"
 #include "runtime/missing.hpp"
+#include "runtime/streams.hpp"
 
 using namespace warplab;
 using namespace warplab::runtime;
 
 namespace {
 
+/// A captured call: work in `order.stream`, or else `order` itself.
+struct Node {
+  Sync order;
+  bool external = false;
+  Work work{};
+  CallStack stack{};
+};
+
+using Graph = std::vector<Node>;
+
 struct Graphs {
-  std::map<const void*, std::vector<Work>> work;  ///< Of each graph, and each instance of one.
-  std::map<const void*, cudaGraph_t> capturing;   ///< By stream or event.
-  Address made = 0;
+  std::map<const void*, Graph> nodes;              ///< Of each graph, and each instance of one.
+  std::map<std::uint64_t, cudaGraph_t> capturing;  ///< By stream or event.
 };
 
 Graphs& graphs() {
@@ -22,38 +34,82 @@ Graphs& graphs() {
 }
 
 template <typename Handle>
-Handle add_graph(const std::vector<Work>& work) {
-  const auto handle = static_cast<Handle>(pointer_to(++graphs().made));
-  graphs().work[handle] = work;
+Handle add_graph(const Graph& nodes) {
+  const auto handle = static_cast<Handle>(pointer_to(new_handle()));
+  graphs().nodes[handle] = nodes;
   return handle;
 }
 
 template <typename Body>
 cudaError_t with_graph(const void* handle, Body body) {
   return enter([&] {
-    const auto found = graphs().work.find(handle);
-    return found == graphs().work.end() ? cudaErrorInvalidValue : body(found->second);
+    const auto found = graphs().nodes.find(handle);
+    return found == graphs().nodes.end() ? cudaErrorInvalidValue : body(found->second);
   });
 }
 
 cudaError_t destroy_graph(const void* handle) {
   return enter(
-      [&] { return graphs().work.erase(handle) != 0 ? cudaSuccess : cudaErrorInvalidValue; });
+      [&] { return graphs().nodes.erase(handle) != 0 ? cudaSuccess : cudaErrorInvalidValue; });
 }
 
-cudaGraph_t capture_of(const void* stream_or_event) {
+cudaGraph_t capture_of(std::uint64_t stream_or_event) {
   const auto found = graphs().capturing.find(stream_or_event);
   return found == graphs().capturing.end() ? nullptr : found->second;
 }
 
+cudaGraph_t capture_of(cudaStream_t stream) {
+  return capture_of(stream_of(stream).id);
+}
+
+/// All of a launch comes after the earlier work of its stream, and after the instance's last
+/// launch in any stream.
+void launch_graph(const Graph& nodes, std::uint64_t instance, Stream stream) {
+  const auto own = [&](std::uint64_t handle) { return instance << 32 | handle; };
+  const auto order = [&](Stream first, Stream second) {
+    driver().synchronize({Sync::record_event, first, instance});
+    driver().synchronize({Sync::stream_waits_for_event, second, instance});
+  };
+  std::set<std::uint64_t> branches;
+  for (const Node& node : nodes) branches.insert(own(node.order.stream.id));
+
+  driver().synchronize({Sync::stream_waits_for_event, stream, instance});
+  for (const std::uint64_t branch : branches) order(stream, {branch, false});
+  for (const Node& node : nodes) {
+    const Sync& call = node.order;
+    const Stream branch{own(call.stream.id), false};
+    if (!node.work) {
+      driver().synchronize({call.kind, branch, node.external ? call.event : own(call.event)});
+    } else if (enter([&] {
+                 return node.work({branch, Queue::graph, node.stack});
+               }) != cudaSuccess) {
+      break;
+    }
+  }
+  for (const std::uint64_t branch : branches) order({branch, false}, stream);
+  driver().synchronize({Sync::record_event, stream, instance});
+}
+
 }  // namespace
 
-cudaError_t runtime::on_stream(cudaStream_t stream, Work work) {
+cudaError_t runtime::on_stream(cudaStream_t stream, Work work, CallStack stack) {
   return enter([&] {
-    if (capture_of(stream) == nullptr) return work();
-    graphs().work[capture_of(stream)].push_back(std::move(work));
+    if (capture_of(stream) == nullptr) return work({stream_of(stream), Queue::asynchronous, stack});
+    graphs().nodes[capture_of(stream)].push_back(
+        {.order = {.stream = stream_of(stream)}, .work = std::move(work), .stack = stack});
     return cudaSuccess;
   });
+}
+
+/// A stream that waits for a captured event joins the capture.
+void runtime::order_on_stream(const Sync& call, bool external) {
+  if (call.kind == Sync::record_event) {
+    graphs().capturing[call.event] = external ? nullptr : capture_of(call.stream.id);
+  } else if (capture_of(call.event) != nullptr) {
+    graphs().capturing[call.stream.id] = capture_of(call.event);
+  }
+  if (capture_of(call.stream.id) == nullptr) return driver().synchronize(call);
+  graphs().nodes[capture_of(call.stream.id)].push_back({call, capture_of(call.event) == nullptr});
 }
 
 void runtime::refuse_capture(cudaStream_t stream, const char* call) {
@@ -62,22 +118,11 @@ void runtime::refuse_capture(cudaStream_t stream, const char* call) {
   });
 }
 
-void runtime::mark_for_capture(cudaEvent_t event, cudaStream_t stream) {
-  graphs().capturing[event] = capture_of(stream);
-}
-
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
-  return enter([&] {
-    if (capture_of(event) != nullptr) graphs().capturing[stream] = capture_of(event);
-    return cudaSuccess;
-  });
-}
-
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
   return enter([&] {
     if (stream == nullptr || stream == cudaStreamLegacy) return cudaErrorStreamCaptureUnsupported;
     if (capture_of(stream) != nullptr) return cudaErrorIllegalState;
-    graphs().capturing[stream] = add_graph<cudaGraph_t>({});
+    graphs().capturing[stream_of(stream).id] = add_graph<cudaGraph_t>({});
     return cudaSuccess;
   });
 }
@@ -105,15 +150,18 @@ cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
 /// Only counts them.
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, std::size_t* count) {
   if (nodes != nullptr) missing_call("cudaGraphNode_t");
-  return with_graph(graph, [&](const std::vector<Work>& work) {
-    return answer(count, [&] { return work.size(); });
+  return with_graph(graph, [&](const Graph& calls) {
+    return answer(count, [&] {
+      return std::ranges::count_if(calls,
+                                   [](const Node& node) { return node.work || node.external; });
+    });
   });
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* instance, cudaGraph_t graph,
                                  unsigned long long /*flags*/) {
-  return with_graph(graph, [&](const std::vector<Work>& work) {
-    return answer(instance, [&] { return add_graph<cudaGraphExec_t>(work); });
+  return with_graph(graph, [&](const Graph& nodes) {
+    return answer(instance, [&] { return add_graph<cudaGraphExec_t>(nodes); });
   });
 }
 
@@ -122,13 +170,11 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* instance, cudaGraph_t
   return cudaGraphInstantiate(instance, graph, flags);
 }
 
+/// As with any launch, a kernel's fault is for a later call to return.
 cudaError_t cudaGraphLaunch(cudaGraphExec_t instance, cudaStream_t stream) {
   refuse_capture(stream, "cudaGraphLaunch in a graph");
-  return with_graph(instance, [](const std::vector<Work>& work) {
-    // As with any launch, a kernel's fault is for a later call to return.
-    for (const Work& step : work) {
-      if (enter(step) != cudaSuccess) break;
-    }
+  return with_graph(instance, [&](const Graph& nodes) {
+    launch_graph(nodes, address_of(instance), stream_of(stream));
     return cudaSuccess;
   });
 }

@@ -1,6 +1,6 @@
-// Calls that have nothing to do when all work is done at once and in order: waits, and hints to
-// the hardware. They take no notice of their arguments, which differ between toolkits, so this
-// file does not include the toolkit's declarations.
+// Calls that have nothing to do on a simulator: hints to the hardware and to profilers. They take
+// no notice of their arguments, which differ between toolkits, so this file does not include the
+// toolkit's declarations.
 #include "runtime/missing.hpp"
 
 #define WARPLAB_HARMLESS(name)                           \
@@ -8,14 +8,8 @@
     return warplab::runtime::harmless_call();            \
   }
 
-WARPLAB_HARMLESS(cudaDeviceSynchronize)
-WARPLAB_HARMLESS(cudaThreadSynchronize)
-WARPLAB_HARMLESS(cudaStreamSynchronize)
-WARPLAB_HARMLESS(cudaStreamQuery)
 WARPLAB_HARMLESS(cudaStreamSetAttribute)
 WARPLAB_HARMLESS(cudaStreamAttachMemAsync)
-WARPLAB_HARMLESS(cudaEventSynchronize)
-WARPLAB_HARMLESS(cudaEventQuery)
 WARPLAB_HARMLESS(cudaMemPrefetchAsync)
 WARPLAB_HARMLESS(cudaMemPrefetchAsync_v2)
 WARPLAB_HARMLESS(cudaMemAdvise)

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "device/launch_rules.hpp"
-#include "runtime/capture.hpp"
 #include "runtime/channel.hpp"
 #include "runtime/missing.hpp"
 #include "runtime/registry.hpp"
+#include "runtime/streams.hpp"
 
 using namespace warplab;
 using namespace warplab::runtime;
@@ -59,7 +59,8 @@ cudaError_t refusal(const Launch& launch, const KernelProperties& kernel) {
 }
 
 /// A kernel's fault is for a later call to return.
-cudaError_t run_launch(const Launch& launch) {
+cudaError_t run_launch(const Launch& launch, const Queue& queue) {
+  queue.enqueue(Enqueue::launch);
   if (const std::optional<Kind> fault = driver().launch(launch)) {
     break_device(*fault == Kind::misaligned ? cudaErrorMisalignedAddress
                  : *fault == Kind::crash    ? cudaErrorAssert
@@ -84,7 +85,8 @@ cudaError_t launch_kernel(const void* function, dim3 grid, dim3 block, void** ar
       launch.arguments.resize(parameter.address + parameter.bytes);
       std::memcpy(&launch.arguments[parameter.address], *arguments++, parameter.bytes);
     }
-    return on_stream(stream, [launch] { return run_launch(launch); });
+    return on_stream(
+        stream, [launch](const Queue& queue) { return run_launch(launch, queue); }, launch.stack);
   });
 }
 

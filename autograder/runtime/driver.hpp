@@ -46,6 +46,20 @@ class Driver {
   /// The allocation that holds an address or ends at it.
   virtual std::optional<Allocation> find(Address address) = 0;
 
+  /// Whether an address is of the kind that only the device can use, allocated or not.
+  virtual bool is_device_address(Address address) = 0;
+
+  virtual void enqueue(const Enqueue& call) = 0;
+  virtual void synchronize(const Sync& call) = 0;
+
+  /// The latest work, a copy or a host function, uses host memory.
+  virtual void work_uses(Extent /*host*/, bool /*writes*/) {}
+
+  /// The host's own code uses memory that it may share with the device; `strong` is for an atomic
+  /// or a volatile access. Returns true if such uses of this page are of no more interest until
+  /// there is new work.
+  virtual bool host_uses(Extent /*host*/, bool /*writes*/, bool /*strong*/) { return true; }
+
   /// One call is about to `read` rows that together span this range.
   virtual void expect_result(Extent /*span*/) {}
 

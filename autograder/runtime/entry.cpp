@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <thread>
 
 #include "runtime/channel.hpp"
 #include "runtime/missing.hpp"
@@ -14,6 +16,7 @@ namespace warplab::runtime {
 namespace {
 
 std::recursive_mutex entry_lock;
+std::atomic<bool> host_function_runs = false;
 cudaError_t device_error = cudaSuccess;
 
 [[noreturn]] void end_with(Finding finding, Driver* to) {
@@ -29,6 +32,7 @@ cudaError_t device_error = cudaSuccess;
 
 /// The driver is never destroyed, since the program's own destructors may still call us.
 Driver* start_driver() {
+  const Inside inside(true);
   setvbuf(stdout, nullptr, _IOLBF, 0);  // So that a crash loses no output.
   report_signals();
   std::atexit([] { enter_always([] { driver().at_exit(); }); });
@@ -60,6 +64,7 @@ void break_device(cudaError_t error) {
 
 void enter_always(const std::function<void()>& body) {
   const std::lock_guard lock(entry_lock);
+  const Inside inside(true);
   try {
     body();
   } catch (const Halt& halt) {
@@ -67,6 +72,23 @@ void enter_always(const std::function<void()>& body) {
   } catch (const std::bad_alloc&) {
     end_with({.kind = Kind::limit, .message = "the simulator has run out of memory"}, &driver());
   }
+}
+
+void enter_from_host_code(const std::function<void()>& body) {
+  if (in_runtime) return;  // We have called the program's own `operator new`, say.
+  const int program_errno = errno;
+  std::unique_lock lock(entry_lock, std::defer_lock);
+  while (!lock.try_lock() && !host_function_runs)
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+  if (lock) enter_always(body);
+  errno = program_errno;
+}
+
+void call_host_code(const std::function<void()>& function) {
+  const Inside outside(false);
+  host_function_runs = true;
+  function();
+  host_function_runs = false;
 }
 
 cudaError_t enter(const std::function<cudaError_t()>& body) {

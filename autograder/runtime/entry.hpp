@@ -6,6 +6,7 @@
 #pragma GCC visibility pop
 
 #include <functional>
+#include <utility>
 
 #include "runtime/driver.hpp"
 
@@ -28,6 +29,27 @@ cudaError_t enter(const std::function<cudaError_t()>& body);
 
 /// The same for a call that works even when the device is broken, and cannot fail.
 void enter_always(const std::function<void()>& body);
+
+/// The same for a look at what the host code is doing. It is left out where waiting for its turn
+/// could hang the program: while another thread is in a host function.
+void enter_from_host_code(const std::function<void()>& body);
+
+/// Calls a function of the program from within an entry point.
+void call_host_code(const std::function<void()>& function);
+
+/// Whether this thread is running our code, and not the program's.
+[[gnu::tls_model("initial-exec")]] inline thread_local bool in_runtime = false;
+
+/// Sets `in_runtime` for as long as it lives.
+class Inside {
+ public:
+  explicit Inside(bool inside) : before_(std::exchange(in_runtime, inside)) {}
+  Inside(const Inside&) = delete;
+  ~Inside() { in_runtime = before_; }
+
+ private:
+  bool before_;
+};
 
 /// For a call that only gives a value.
 template <typename T, typename Make>

@@ -11,9 +11,11 @@
 #include "device/simulated_device.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
+#include "runtime/address_space.hpp"
 #include "runtime/channel.hpp"
 #include "runtime/device_limits.hpp"
 #include "runtime/driver.hpp"
+#include "runtime/host_accesses.hpp"
 
 namespace warplab::runtime {
 namespace {
@@ -24,8 +26,8 @@ constexpr std::uint64_t ops_per_byte = 64;
 
 class ExecutingDriver : public Driver {
  public:
-  explicit ExecutingDriver(const Json& settings)
-      : device_(settings.at("program"), settings.at("machine"), settings.at("machine")),
+  ExecutingDriver(const Json& settings, Extent heap)
+      : device_(settings.at("program"), settings.at("machine"), settings.at("machine"), heap),
         instructions_(settings.at("instructions")) {
     device_.environment().observers = checks_.observers();
     device_.environment().observers.push_back(&costs_);
@@ -49,7 +51,10 @@ class ExecutingDriver : public Driver {
 
   Extent variable(const Symbol& symbol) override {
     const Extent extent = device_.variable(symbol).value_or(Extent{});
-    if (!simulated_heap.holds(extent.address, 0)) managed_.insert(extent.address);
+    if (extent.bytes != 0 && !is_device_address(extent.address)) {
+      managed_.insert(extent.address);
+      watch_host_accesses(extent);
+    }
     return extent;
   }
 
@@ -66,6 +71,7 @@ class ExecutingDriver : public Driver {
     if (kind == MemoryKind::device) return device_.allocate(bytes, name, 0);
     const Address address = device_.memory().allocate_on_host(bytes, name).extent.address;
     if (kind == MemoryKind::managed) managed_.insert(address);
+    watch_host_accesses({address, bytes});
     return address;
   }
 
@@ -73,6 +79,7 @@ class ExecutingDriver : public Driver {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     device_.memory().share(reinterpret_cast<void*>(host.address), host.bytes,
                            "the array registered on line " + line_placeholder(call_stack()));
+    watch_host_accesses(host);
   }
 
   void release(Address address) override {
@@ -83,10 +90,32 @@ class ExecutingDriver : public Driver {
   std::optional<Allocation> find(Address address) override {
     const sim::Region* region = device_.memory().find(address);
     if (region == nullptr) return std::nullopt;
-    const MemoryKind kind = simulated_heap.holds(address, 0)            ? MemoryKind::device
+    const MemoryKind kind = is_device_address(address)                  ? MemoryKind::device
                             : managed_.contains(region->extent.address) ? MemoryKind::managed
                                                                         : MemoryKind::pinned;
     return Allocation{region->extent, kind, region->name};
+  }
+
+  bool is_device_address(Address address) override { return device_.memory().in_heap(address); }
+
+  void enqueue(const Enqueue& call) override {
+    device_.enqueue(call);
+    rewatch_host_accesses();
+  }
+
+  void synchronize(const Sync& call) override {
+    device_.synchronize(call);
+    publish_news();
+  }
+
+  void work_uses(Extent host, bool writes) override {
+    if (device_.memory().find(host.address) != nullptr) checks_.streams.on_use(host, {writes});
+  }
+
+  bool host_uses(Extent host, bool writes, bool strong) override {
+    const bool settled = checks_.streams.on_host_use(host, {writes, strong}, call_stack);
+    publish_news();
+    return settled;
   }
 
   void write(Address to, const std::uint8_t* from, std::uint64_t bytes) override {
@@ -196,7 +225,9 @@ class ExecutingDriver : public Driver {
 }  // namespace
 
 std::unique_ptr<Driver> make_executing_driver(const std::string& settings_file) {
-  return std::make_unique<ExecutingDriver>(Json::parse(read_file(settings_file)));
+  const Extent heap = reserve_device_addresses();
+  tell({{"say", "heap"}, {"extent", heap}});
+  return std::make_unique<ExecutingDriver>(Json::parse(read_file(settings_file)), heap);
 }
 
 }  // namespace warplab::runtime

@@ -6,6 +6,7 @@
 
 #include "model/limits.hpp"
 #include "model/text.hpp"
+#include "runtime/address_space.hpp"
 #include "runtime/caller.hpp"
 #include "runtime/channel.hpp"
 #include "runtime/entry.hpp"
@@ -70,6 +71,13 @@ class RecordingDriver : public Driver {
     if (found.is_null()) return std::nullopt;
     return Allocation{found.at("extent"), MemoryKind::device, found.at("name")};
   }
+
+  bool is_device_address(Address address) override {
+    return simulated_heap.holds(address, 0) && !is_mapped(address);
+  }
+
+  void enqueue(const Enqueue& call) override { tell({{"say", "enqueue"}, {"step", call}}); }
+  void synchronize(const Sync& call) override { tell({{"say", "sync"}, {"step", call}}); }
 
   void write(Address to, const std::uint8_t* from, std::uint64_t bytes) override {
     if (bytes > max_upload_bytes) {

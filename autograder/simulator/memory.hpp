@@ -60,6 +60,7 @@ struct Span {
   std::uint64_t bytes = 0;
 
   [[nodiscard]] std::span<std::uint8_t> data() const { return {region.data + offset, bytes}; }
+  [[nodiscard]] Extent extent() const { return {region.extent.address + offset, bytes}; }
 };
 
 /// Device memory. Allocations lie far apart and addresses are never reused, so an access that

@@ -180,6 +180,8 @@ INSTANTIATE_TEST_SUITE_P(Races, Scenarios, testing::ValuesIn(scenarios_in("races
 INSTANTIATE_TEST_SUITE_P(Barriers, Scenarios, testing::ValuesIn(scenarios_in("barriers.cu")),
                          title_of);
 INSTANTIATE_TEST_SUITE_P(Memory, Scenarios, testing::ValuesIn(scenarios_in("memory.cu")), title_of);
+INSTANTIATE_TEST_SUITE_P(Streams, Scenarios, testing::ValuesIn(scenarios_in("streams.cu")),
+                         title_of);
 
 }  // namespace
 }  // namespace warplab

@@ -1,6 +1,8 @@
 // Programs that use the runtime's calls, the language and the libraries, and check themselves.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <sys/personality.h>
+#include <sys/resource.h>
 
 #include <set>
 
@@ -54,6 +56,29 @@ Explanation run_calls(const std::string& group) {
 
 TEST(Calls, CopyBetweenEveryKindOfMemory) {
   expect_clean(run_calls("copies"));
+}
+
+void expect_host_memory_told_from_device_memory() {
+  expect_clean(run_calls("large_copy"));
+  EXPECT_THAT(run_calls("followed").findings,
+              testing::ElementsAre(testing::Field(
+                  &Finding::message, testing::HasSubstr("a pointer to device memory"))));
+}
+
+/// Each of these moves a new process's mappings down among the simulator's usual addresses.
+TEST(Calls, WorkWhereverTheSystemPutsHostMemory) {
+  expect_host_memory_told_from_device_memory();
+
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  const rlimit unlimited{stack.rlim_max, stack.rlim_max};
+  setrlimit(RLIMIT_STACK, &unlimited);
+  expect_host_memory_told_from_device_memory();
+  setrlimit(RLIMIT_STACK, &stack);
+
+  const int usual = personality(ADDR_COMPAT_LAYOUT);
+  expect_host_memory_told_from_device_memory();
+  personality(usual);
 }
 
 TEST(Calls, CaptureGraphsAndRunThemLater) {

@@ -21,7 +21,8 @@ struct ExplainArguments {
   std::vector<std::string> files;
   std::vector<std::string> include_folders;
   std::vector<std::string> defines;
-  std::string architecture = "compute_" + course_architecture.name();
+  std::string architecture =
+      "compute_80";  ///< Before it, `cp.async` is a plain copy with no races.
   std::vector<std::string> program_arguments;
   std::uint64_t memory_mib = default_explain_mib;
   std::uint64_t instructions = 0;

@@ -65,6 +65,25 @@ void copies() {
   EXPECT(cudaHostUnregister(registered) == cudaSuccess);
 }
 
+/// The array is large enough for a mapping of its own, which lies wherever the libraries do.
+void large_copy() {
+  std::vector<int> host(1 << 18, 1);
+  int* values = nullptr;
+  cudaMalloc(&values, host.size() * sizeof(int));
+  EXPECT(cudaMemcpy(values, host.data(), host.size() * sizeof(int), cudaMemcpyDefault) == 0);
+  int* shared = counting<int>(count);
+  cudaMemcpy(shared, values, bytes, cudaMemcpyDeviceToDevice);
+  twice<<<1, count>>>(shared);
+  EXPECT(holds(shared, count, [](int) { return 2; }));
+  EXPECT(cudaFree(shared) == cudaSuccess);
+}
+
+void followed() {
+  int* value = nullptr;
+  cudaMalloc(&value, sizeof *value);
+  *value = 1;
+}
+
 void graphs() {
   int* values = counting<int>(count);
   int* saved = counting<int>(count);
@@ -123,11 +142,11 @@ void settings() {
 
   size_t shared = 0;
   int blocks = 0;
-  cudaOccupancyAvailableDynamicSMemPerBlock(&shared, twice, 4, count);
+  cudaOccupancyAvailableDynamicSMemPerBlock(&shared, twice, 8, count);
   cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, twice, count, shared);
-  EXPECT(blocks == 4);
+  EXPECT(blocks == 8);
   cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, twice, count, shared + 1);
-  EXPECT(blocks == 3);
+  EXPECT(blocks == 7);
 }
 
 /// Errors that a program may well provoke and handle, and so are no finding.
@@ -208,14 +227,11 @@ void texture() {
 }
 
 int main(int /*argc*/, char** argv) {
-  const std::map<std::string, void (*)()> groups{{"copies", copies},
-                                                 {"graphs", graphs},
-                                                 {"settings", settings},
-                                                 {"errors", errors},
-                                                 {"mistakes", mistakes},
-                                                 {"aborted", aborted},
-                                                 {"freed_by_two", freed_by_two},
-                                                 {"texture", texture}};
+  const std::map<std::string, void (*)()> groups{
+      {"copies", copies},     {"large_copy", large_copy}, {"followed", followed},
+      {"graphs", graphs},     {"settings", settings},     {"errors", errors},
+      {"mistakes", mistakes}, {"aborted", aborted},       {"freed_by_two", freed_by_two},
+      {"texture", texture}};
   groups.at(argv[1])();
   puts("done");
 }
