@@ -4,8 +4,8 @@
 
 #include <fstream>
 
-#include "grading/parallel.hpp"
 #include "model/file.hpp"
+#include "model/parallel.hpp"
 #include "process/child.hpp"
 #include "process/toolchain.hpp"
 #include "support/generated_class.hpp"

@@ -41,7 +41,7 @@ struct Lesson {
 
   std::vector<std::string> size_names;
   std::vector<Size> checked_sizes;
-  std::vector<Size> sampled_sizes;  ///< Too large to simulate whole, and not timed.
+  std::vector<Size> sampled_sizes;  ///< Large ones that are not timed.
   std::vector<Size> budget_sizes;
   Size timed_size;
   std::vector<Size> also_timed;  ///< Of these and the timed size, the lowest share counts.
@@ -65,6 +65,11 @@ struct Lesson {
   /// "nx = 12, ny = 13, nz = 1,028".
   [[nodiscard]] std::string size_text(const Size& size) const;
 };
+
+/// What the large stage takes for buffers of so many bytes: those, a reference, and the simulator.
+constexpr std::uint64_t memory_to_check(std::uint64_t buffer_bytes) {
+  return buffer_bytes * 3 / 2 + (std::uint64_t{128} << 20);
+}
 
 /// "Lesson 7: Transposing a matrix".
 std::string lesson_heading(const Lesson& lesson);

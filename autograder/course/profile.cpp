@@ -47,7 +47,16 @@ void from_json(const Json& json, LessonProfile& figures) {
              json.value("method", 1)};
 }
 
-WARPLAB_DEFINE_JSON(Profile, gpu, nvcc, lessons)
+void to_json(Json& json, const Profile& profile) {
+  json = {{"gpu", profile.gpu}, {"nvcc", profile.nvcc}};
+  if (profile.machine) json["machine"] = *profile.machine;
+  json["lessons"] = profile.lessons;
+}
+
+void from_json(const Json& json, Profile& profile) {
+  profile = {json.at("gpu"), json.at("nvcc"), json.at("lessons")};
+  if (json.contains("machine")) profile.machine = json["machine"].get<Machine>();
+}
 
 LessonProfile lesson_profile(double reference, double reference_gb_per_s, const Shares& others,
                              const Shares& mistakes, double tuned, const Shares& tuned_without) {
@@ -92,6 +101,10 @@ std::vector<Profile> shipped_profiles(const std::filesystem::path& root) {
   }
   std::ranges::sort(profiles, {}, &Profile::gpu);
   return profiles;
+}
+
+Machine target_machine(const std::filesystem::path& root, const std::string& gpu) {
+  return read_profile(profile_file(root, gpu, false)).machine.value_or(default_machine());
 }
 
 std::map<std::string, double> shipped_thresholds(const Lesson& lesson) {

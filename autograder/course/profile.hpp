@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "course/lesson.hpp"
+#include "model/machine.hpp"
 
 namespace warplab {
 
@@ -40,6 +41,7 @@ struct Profile {
   std::string gpu;
   std::string nvcc;
   std::map<std::string, LessonProfile> lessons;
+  std::optional<Machine> machine{};
 };
 
 /// The threshold is 0.9 of the reference's share, or lower, so that every other correct answer
@@ -59,6 +61,9 @@ void write_profile(const std::filesystem::path& file, const Profile& profile);
 
 /// The profiles in profiles/, in the order of their GPUs' names.
 std::vector<Profile> shipped_profiles(const std::filesystem::path& root);
+
+/// The GPU of that name as the course's profile describes it, or else the default one.
+Machine target_machine(const std::filesystem::path& root, const std::string& gpu);
 
 /// A lesson's threshold on each GPU that the course has a profile of.
 std::map<std::string, double> shipped_thresholds(const Lesson& lesson);

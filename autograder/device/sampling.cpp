@@ -41,19 +41,18 @@ Quartiles quartiles(std::vector<Sample> samples, double Sample::*seconds) {
 Measurement judge(const std::vector<Sample>& samples, std::uint64_t bytes, double threshold) {
   const Quartiles plan = quartiles(samples, &Sample::plan_seconds);
   const Quartiles copy = quartiles(samples, &Sample::copy_seconds);
-  const Bandwidth bandwidth{static_cast<double>(bytes) / plan.middle / 1e9,
-                            copy.middle / plan.middle,
-                            threshold,
-                            std::max(plan.spread(), copy.spread()),
-                            static_cast<int>(samples.size()),
-                            plan.middle * 1e3};
-  if (bandwidth.spread <= steady_spread)
-    return {bandwidth, bandwidth.share >= threshold ? Status::pass : Status::fail};
-  if (copy.lower / plan.upper >= threshold) return {bandwidth, Status::pass};
-  const bool only_the_plan_varies = copy.spread() <= steady_spread;
-  return {bandwidth, only_the_plan_varies && copy.upper / plan.lower < threshold
-                         ? Status::fail
-                         : Status::unmeasured};
+  Bandwidth bandwidth{static_cast<double>(bytes) / plan.middle / 1e9,
+                      copy.middle / plan.middle,
+                      threshold,
+                      std::max(plan.spread(), copy.spread()),
+                      static_cast<int>(samples.size()),
+                      plan.middle * 1e3};
+  if (bandwidth.spread > steady_spread) {
+    bandwidth.at_least = copy.lower / plan.upper;
+    bandwidth.at_most = copy.upper / plan.lower;
+    if (copy.spread() > steady_spread) bandwidth.at_most.reset();  // Something else slows the GPU.
+  }
+  return {bandwidth, bandwidth.against(threshold)};
 }
 
 Measurement measure_once(const std::function<Sample()>& take_sample, std::uint64_t bytes,

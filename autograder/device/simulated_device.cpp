@@ -7,6 +7,7 @@
 #include "device/launch_rules.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
+#include "model/parallel.hpp"
 #include "model/text.hpp"
 #include "ptx/reader.hpp"
 
@@ -123,8 +124,9 @@ void SimulatedDevice::fill(const Fill& fill) {
 
 void SimulatedDevice::poison(Extent extent, std::uint64_t seed) {
   const std::span<std::uint8_t> bytes = locate(extent).data();
-  for (std::uint64_t at = 0; at < extent.bytes; ++at)
-    bytes[at] = garbage_byte(seed, extent.address + at);
+  for_each_piece(extent.bytes, 2 << 20, [&](std::uint64_t start, std::uint64_t count) {
+    fill_with_garbage(&bytes[start], count, extent.address + start, seed);
+  });
 }
 
 void SimulatedDevice::launch(const Launch& launch) {

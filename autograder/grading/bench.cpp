@@ -4,8 +4,8 @@
 
 #include "course/course.hpp"
 #include "grading/calibration.hpp"
-#include "grading/parallel.hpp"
 #include "model/error.hpp"
+#include "model/parallel.hpp"
 
 namespace warplab {
 namespace {
@@ -52,9 +52,11 @@ std::vector<BenchRow> bench(const Lesson& lesson, Architecture gpu_architecture,
       const double scale = scales.at(column);
       BenchFigure& figure = rows[row].figures.at(column);
       (scale > 1 ? large_sizes : usual_sizes).emplace_back([&, scale] {
-        figure = bench_figure(
-            lesson, entrant.file,
-            {.architecture = entrant.architecture, .only_time_at = scale, .input = entrant.input});
+        figure = bench_figure(lesson, entrant.file,
+                              {.architecture = entrant.architecture,
+                               .only_time = true,
+                               .scale = scale,
+                               .input = entrant.input});
       });
     }
   }

@@ -6,9 +6,9 @@
 #include "course/annotations.hpp"
 #include "course/course.hpp"
 #include "course/tuning_steps.hpp"
-#include "grading/parallel.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
+#include "model/parallel.hpp"
 #include "model/steadiness.hpp"
 #include "process/file_lock.hpp"
 #include "process/scratch_folder.hpp"
@@ -45,8 +45,8 @@ Bandwidth time_answer(const Lesson& lesson, const std::filesystem::path& file,
 LessonProfile calibrate(const Lesson& lesson, bool mistakes, Architecture gpu_architecture) {
   std::atomic<double> scale = 0;
   const auto timed = [&](const std::filesystem::path& file) {
-    const Bandwidth own =
-        time_answer(lesson, file, {.architecture = answers_architecture(gpu_architecture)});
+    const Bandwidth own = time_answer(
+        lesson, file, {.quick = true, .architecture = answers_architecture(gpu_architecture)});
     if (const double last = scale.exchange(own.scale); last != 0 && last != own.scale)
       throw Error("cannot time {}: the GPU's free memory has changed meanwhile", file.string());
     return own;
@@ -80,12 +80,13 @@ LessonProfile calibrate(const Lesson& lesson, bool mistakes, Architecture gpu_ar
   return figures;
 }
 
-void store_calibration(const std::filesystem::path& file, const std::string& gpu,
-                       const Lesson& lesson, const LessonProfile& figures) {
+void store_calibration(const std::filesystem::path& file, const Machine& gpu, const Lesson& lesson,
+                       const LessonProfile& figures) {
   const FileLock turn(fmt::format("warplab-profile-{}.lock", getuid()));
   turn.hold(FileLock::Mode::exclusive);  // Another lesson may be calibrated at the same time.
   Profile profile = read_profile(file);
-  profile.gpu = gpu;
+  profile.gpu = gpu.name;
+  profile.machine = gpu;
   profile.nvcc = toolchain().version;
   profile.lessons[lesson.name] = figures;
   write_profile(file, profile);

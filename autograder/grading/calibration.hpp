@@ -18,7 +18,7 @@ Bandwidth time_answer(const Lesson& lesson, const std::filesystem::path& file,
 LessonProfile calibrate(const Lesson& lesson, bool mistakes, Architecture gpu_architecture);
 
 /// Puts a lesson's figures in a profile's file, beside those of other lessons.
-void store_calibration(const std::filesystem::path& file, const std::string& gpu,
-                       const Lesson& lesson, const LessonProfile& figures);
+void store_calibration(const std::filesystem::path& file, const Machine& gpu, const Lesson& lesson,
+                       const LessonProfile& figures);
 
 }  // namespace warplab

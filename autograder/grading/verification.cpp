@@ -12,10 +12,10 @@
 #include "course/stub.hpp"
 #include "course/tuning_steps.hpp"
 #include "grading/example_figures.hpp"
-#include "grading/parallel.hpp"
 #include "grading/text_faults.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
+#include "model/parallel.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 

@@ -27,10 +27,6 @@ double real(std::uint64_t count) {
   return static_cast<double>(count);
 }
 
-double atomics_per_kib(const Observation& seen) {
-  return real(seen.techniques.global_atomics) * 1024 / real(seen.input_bytes);
-}
-
 class CostJudge {
  public:
   CostJudge(const Budget& budget, const Observation& seen)
@@ -125,14 +121,12 @@ class CostJudge {
   }
 
   void check_passes(double most) {
-    const double loaded = real(total(lines_, Space::global, Operation::load).bytes);
-    const double passes = (loaded - real(seen_.techniques.polled_bytes)) / real(seen_.input_bytes);
-    if (!(passes > most)) return;
+    if (!(seen_.passes > most)) return;
     findings_.push_back(
         {Kind::technique, main_load(),
          fmt::format(
              "the kernels load {:.2f} times as many bytes as the input has, and the budget is {}",
-             passes, most),
+             seen_.passes, most),
          "Load each element once, and keep it in registers or shared memory until it has served."});
   }
 
@@ -142,7 +136,7 @@ class CostJudge {
     findings_.push_back(
         {Kind::technique, line.where,
          fmt::format("the threads make {} for each KiB of input, and the budget is {}",
-                     counted(atomics_per_kib(seen_), "global atomic"),
+                     counted(seen_.atomics_per_kib, "global atomic"),
                      *budget_.global_atomics_per_kib),
          "Atomics on one address take turns. Let each block cover more of the input, combine its "
          "results on the chip, and only then update global memory."});
@@ -226,7 +220,7 @@ class CostJudge {
   void advise_on_flight(double least) {
     const double per_thread =
         real(seen_.input_bytes) / real(seen_.techniques.load_batches * warp_size);
-    const double threads = real(seen_.largest_launch.block.count());
+    const double threads = real(seen_.block_threads);
     if (per_thread < least) {
       findings_.push_back(
           {Kind::few_bytes_in_flight, main_load(),
@@ -254,31 +248,24 @@ class CostJudge {
 }  // namespace
 
 bool has_too_many_atomics(const Budget& budget, const Observation& seen) {
-  return budget.global_atomics_per_kib && atomics_per_kib(seen) > *budget.global_atomics_per_kib;
-}
-
-bool atomics_thin_out(const Budget& budget, const Observation& small, const Observation& timed) {
-  return budget.global_atomics_per_kib && timed.input_per_block > 2 * small.input_per_block &&
-         atomics_per_kib(timed) <= *budget.global_atomics_per_kib;
+  return budget.global_atomics_per_kib && seen.atomics_per_kib > *budget.global_atomics_per_kib;
 }
 
 std::vector<Finding> judge_costs(const Budget& budget, const Observation& seen) {
   return CostJudge(budget, seen).run();
 }
 
-std::vector<Finding> judge_grid(const Observation& seen) {
-  const Launch& launch = seen.largest_launch;
+std::optional<Finding> judge_grid(const Launch& launch) {
   const std::uint64_t threads = launch.grid.count() * launch.block.count();
-  // A grid that follows from the device's size is small here only because the simulated one is.
-  if (launch.kernel.name.empty() || seen.asked_about_device || threads >= threads_to_fill_a_gpu)
-    return {};
-  return {{.kind = Kind::few_bytes_in_flight,
-           .message =
-               fmt::format("the largest launch has {} in all, and a GPU runs some 100,000 at once",
-                           counted(real(threads), "thread")),
-           .suggestion = "Size the grid to the data, or to the device with an occupancy query.",
-           .advice = true,
-           .stack = launch.stack}};
+  if (threads >= threads_to_fill_a_gpu) return std::nullopt;
+  return Finding{
+      .kind = Kind::few_bytes_in_flight,
+      .message =
+          fmt::format("the largest launch has {} in all, and a GPU runs some 100,000 at once",
+                      counted(real(threads), "thread")),
+      .suggestion = "Size the grid to the data, or to the device with an occupancy query.",
+      .advice = true,
+      .stack = launch.stack};
 }
 
 std::string budget_text(const Budget& budget) {

@@ -42,42 +42,14 @@ TEST(Budgets, FailNoOneForACostThatMayNotBeReal) {
   EXPECT_FALSE(any_failure(judge_costs(ratios, seen)));
 }
 
-TEST(Budgets, ExcuseAtomicsOnlyIfLargerBlocksThinThemOut) {
-  const Budget budget{.global_atomics_per_kib = 2};
-  const auto block_of = [](std::uint64_t bytes, std::uint64_t atomics) {
-    return Observation{.techniques = {.global_atomics = atomics},
-                       .input_bytes = bytes,
-                       .input_per_block = static_cast<double>(bytes)};
-  };
-  const Observation small = block_of(1024, 8);
-  EXPECT_TRUE(atomics_thin_out(budget, small, block_of(65536, 8)));
-  EXPECT_FALSE(atomics_thin_out(budget, small, block_of(65536, 512)));
-  EXPECT_FALSE(atomics_thin_out(budget, small, block_of(1024, 0)));
-}
-
-TEST(Budgets, TakeNoPollForAPassOverTheInput) {
-  const Budget budget{.input_passes = 1.5};
-  Observation seen{.lines = {line_of(3, Space::global, 2000, 4, 4)}, .input_bytes = 128000};
-  EXPECT_TRUE(any_failure(judge_costs(budget, seen)));
-  seen.techniques.polled_bytes = 128000;
-  EXPECT_FALSE(any_failure(judge_costs(budget, seen)));
-}
-
-TEST(Budgets, AdviseOnASmallGridUnlessItFollowsFromTheDevice) {
-  Observation seen{.largest_launch = {{0, "kernel"}, {16}, {256}}};
-  EXPECT_EQ(judge_grid(seen).at(0).kind, Kind::few_bytes_in_flight);
-  seen.asked_about_device = true;
-  EXPECT_TRUE(judge_grid(seen).empty());
+TEST(Budgets, AdviseOnAGridThatCannotFillAGpu) {
+  EXPECT_EQ(judge_grid({{0, "kernel"}, {16}, {256}})->kind, Kind::few_bytes_in_flight);
+  EXPECT_FALSE(judge_grid({{0, "kernel"}, {132}, {256}}));
 }
 
 TEST(Budgets, CountPassesOverTheInput) {
-  const auto findings_at = [](std::uint64_t requests) {
-    return judge_costs({.input_passes = 1.5}, {.lines = {line_of(3, Space::global, requests, 4, 4)},
-                                               .input_bytes = 128'000});
-  };
-  EXPECT_TRUE(findings_at(1500).empty());
-  ASSERT_EQ(findings_at(2000).size(), 1);
-  EXPECT_EQ(findings_at(2000)[0].kind, Kind::technique);
+  EXPECT_TRUE(judge_costs({.input_passes = 1.5}, {.passes = 1.5}).empty());
+  EXPECT_EQ(judge_costs({.input_passes = 1.5}, {.passes = 2}).at(0).kind, Kind::technique);
 }
 
 TEST(Budgets, HoldToRequiredAndForbiddenTechniques) {

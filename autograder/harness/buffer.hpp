@@ -9,17 +9,14 @@
 #include <span>
 #include <string>
 
-#include "harness/storage.hpp"
+#include "harness/workload.hpp"
 
 namespace warplab {
-
-class Trial;
 
 /// Elements of type T in device memory. A test gets them from its Suite; copies are the same
 /// buffer.
 template <typename T>
 struct Buffer {
-  Trial* trial = nullptr;
   std::shared_ptr<Storage> storage;
   std::size_t first = 0;
   std::size_t count = 0;
@@ -27,7 +24,7 @@ struct Buffer {
 
   /// A range of this buffer, to make an input or an output of.
   [[nodiscard]] Buffer part(std::size_t start, std::size_t length) const {
-    return {trial, storage, first + start, length, {}};
+    return {storage, first + start, length, {}};
   }
 
   /// Lets a finding give an element's position, x first, as well as its index.
@@ -43,9 +40,10 @@ struct Buffer {
     return *this;
   }
 
-  /// An input's elements, once the submission has run.
+  /// An input's elements.
   [[nodiscard]] std::span<const T> elements() const {
-    return {reinterpret_cast<const T*>(role->host.data()), count};
+    if (role->drawn.empty()) role->draw_on_host();
+    return {reinterpret_cast<const T*>(role->drawn.data()), count};
   }
 
   friend std::ostream& operator<<(std::ostream& stream, const Buffer& buffer) {

@@ -4,47 +4,42 @@
 
 #include <algorithm>
 
-#include "harness/session.hpp"
-
 namespace warplab {
 
-std::vector<Case> cases_for(Purpose purpose) {
-  const Lesson& lesson = Session::current().lesson;
-  std::vector<Case> cases;
-  if (purpose != Purpose::bandwidth) {
-    for (const Size& size :
-         purpose == Purpose::efficient ? lesson.budget_sizes : lesson.checked_sizes)
-      cases.push_back({purpose, size});
-  }
-  if (purpose == Purpose::safe || purpose == Purpose::correct_on_gpu) {
-    for (const Size& size : lesson.sampled_sizes) cases.push_back({purpose, size, true});
-  }
-  if (purpose == Purpose::correct || purpose == Purpose::correct_on_gpu) return cases;
-  cases.push_back({purpose, lesson.timed_size, true});
-  for (const Size& size : lesson.also_timed) cases.push_back({purpose, size, true});
-  if (purpose != Purpose::safe) return cases;
+Stage Case::stage() const {
+  if (group == Group::large) return Stage::large;
+  if (group == Group::correct_on_gpu) return Stage::gpu;
+  return group == Group::bandwidth ? Stage::timing : Stage::small;
+}
 
-  // These come last, since host code need not survive a size that the lesson never asks for.
-  const auto add_doubled = [&](const Size& size, std::size_t axis) {
-    cases.push_back({purpose, size, true, size});
-    cases.back().size[axis] *= 2;
+std::string Case::name() const {
+  return fmt::format("{}{}", again ? "again_" : timed ? "timed_" : "", fmt::join(size, "x"));
+}
+
+std::vector<Case> cases_of(const Lesson& lesson, Group group) {
+  std::vector<Case> cases;
+  const auto add = [&](const std::vector<Size>& sizes, const Case& pattern) {
+    for (const Size& size : sizes) cases.emplace_back(pattern).size = size;
   };
-  for (const Size& size : lesson.sampled_sizes)
-    add_doubled(size, std::ranges::max_element(size) - size.begin());
-  add_doubled(lesson.timed_size, lesson.timed_size.size() - 1);
+  const auto is_one_of = [&](std::initializer_list<Group> groups) {
+    return std::ranges::count(groups, group) != 0;
+  };
+  using enum Group;
+  if (group == efficient) add(lesson.budget_sizes, {group});
+  if (is_one_of({correct, safe, correct_on_gpu})) add(lesson.checked_sizes, {group});
+  if (is_one_of({large, correct_on_gpu}))
+    add(lesson.sampled_sizes, {.group = group, .large = true});
+  if (is_one_of({large, bandwidth})) {
+    add({lesson.timed_size}, {.group = group, .large = true, .timed = true});
+    add(lesson.also_timed, {.group = group, .large = true, .timed = true});
+  }
+  if (!is_one_of({efficient, bandwidth}))
+    add({lesson.budget_sizes.front()}, {.group = group, .again = true});
   return cases;
 }
 
-std::string case_name(const Case& which) {
-  return fmt::format("{}{}",
-                     !which.double_of.empty() ? "doubled_"
-                     : which.timed            ? "timed_"
-                                              : "",
-                     fmt::join(which.size, "x"));
-}
-
 std::ostream& operator<<(std::ostream& stream, const Case& which) {
-  return stream << Session::current().lesson.size_text(which.size);
+  return stream << which.name();
 }
 
 }  // namespace warplab

@@ -1,29 +1,39 @@
 #pragma once
 
-#include <cstdint>
 #include <ostream>
 #include <string>
 #include <vector>
 
+#include "course/lesson.hpp"
+
 namespace warplab {
 
-/// Why a lesson's test is run. The test states the task once, and each purpose uses it in its way.
-enum class Purpose : std::uint8_t { correct, safe, correct_on_gpu, efficient, bandwidth };
-
-struct Case {
-  Purpose purpose = Purpose::correct;
-  std::vector<std::uint64_t> size;
-  bool timed = false;  ///< This is the timed size, of which the simulator runs only a few blocks.
-
-  /// If set, `size` is twice this one, to see whether the work grows with the size.
-  std::vector<std::uint64_t> double_of{};
+/// An answer goes through these in turn. Within one, all calls go to one process and one device.
+enum class Stage : std::uint8_t {
+  small,   ///< On a small simulated GPU, with every observer.
+  large,   ///< On the simulated target GPU, on all cores. Observers see only a few blocks.
+  gpu,     ///< The same sizes on a real one,
+  timing,  ///< and then the timed sizes.
 };
 
-/// From the lesson's manifest.
-std::vector<Case> cases_for(Purpose purpose);
+/// A suite's groups of GoogleTest cases. The first three report on the same runs.
+enum class Group : std::uint8_t { correct, safe, efficient, large, correct_on_gpu, bandwidth };
 
-/// "512x21x26", as the last part of a test's name.
-std::string case_name(const Case& which);
+/// One call of the student's function.
+struct Case {
+  Group group = Group::correct;
+  Size size;
+  bool large = false;
+  bool timed = false;
+  bool again = false;  ///< A small size after a larger one, to show state that was left behind.
+
+  [[nodiscard]] Stage stage() const;
+
+  /// "timed_512x512x266", as the last part of a test's name.
+  [[nodiscard]] std::string name() const;
+};
+
+std::vector<Case> cases_of(const Lesson& lesson, Group group);
 
 std::ostream& operator<<(std::ostream& stream, const Case& which);
 

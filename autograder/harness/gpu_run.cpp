@@ -1,17 +1,24 @@
 #include "harness/gpu_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <optional>
+#include <deque>
 
 #include "device/garbage.hpp"
 #include "device/timed_copy.hpp"
+#include "harness/wrong_output.hpp"
+#include "process/compiler.hpp"
+#include "process/toolchain.hpp"
 
 namespace warplab {
 namespace {
 
 constexpr int warm_up_calls = 3;
 constexpr int elements_changed = 64;
+
+/// Timing keeps three sets of inputs and references, and two buffers to copy between.
+constexpr std::uint64_t timing_memory_factor = 6;
+constexpr double least_part_of_timed_size = 1.0 / 8;
 
 GpuMemory copy_on_gpu(std::span<const std::uint8_t> bytes) {
   GpuMemory memory(bytes.size());
@@ -28,131 +35,199 @@ void change_a_little(Part& part, std::uint64_t seed) {
   }
 }
 
-}  // namespace
+class GpuRun {
+ public:
+  GpuRun(Gpu& gpu, const Workload& workload, CaseResult& result)
+      : gpu_(gpu), device_(gpu.device), workload_(workload), result_(result) {}
 
-GpuRun::GpuRun(BackEnd<GpuDevice>& back_end, const Workload& workload, GpuTurn* turn)
-    : device_(back_end.device), recorder_(back_end.recorder), workload_(workload), turn_(turn) {
-  workload.place(device_, recorder_);
-}
-
-void GpuRun::on_host(const std::function<void()>& work) const {
-  std::optional<GpuTurn::Away> away;
-  if (turn_ != nullptr) away.emplace(*turn_);
-  work();
-}
-
-void GpuRun::keep_reference(const Part& output, const Expected& expected) {
-  first_.outputs.try_emplace(&output, copy_on_gpu(expected.bytes), expected.near);
-}
-
-void GpuRun::run_once() {
-  on_host([&] {
-    workload_.draw_inputs(~workload_.seed);
-    workload_.for_each_part(false,
-                            [](const Storage&, Part& part) { part.host.resize(part.bytes); });
-  });
-  workload_.load(device_);
-  first_ = keep_inputs();
-  recording_ = recorder_.call(workload_.words());
-  replay(recording_.plan, device_);
-  device_.finish();
-  check_untouched(first_);
-  workload_.read_outputs(device_);
-}
-
-GpuRun::Variant GpuRun::keep_inputs() const {
-  Variant variant;
-  workload_.for_each_part(true, [&](const Storage&, const Part& part) {
-    variant.inputs.push_back(copy_on_gpu(part.host));
-  });
-  return variant;
-}
-
-void GpuRun::add_references(Variant& variant) const {
-  workload_.for_each_part(false, [&](const Storage&, const Part& part) {
-    if (variant.outputs.contains(&part)) return;
-    Expected expected;
-    on_host([&] { expected = part.reference(); });
-    variant.outputs.try_emplace(&part, copy_on_gpu(expected.bytes), expected.near);
-  });
-}
-
-std::vector<GpuRun::Variant> GpuRun::make_variants() {
-  std::vector<Variant> variants;
-  add_references(variants.emplace_back(std::move(first_)));
-  workload_.for_each_part(
-      true, [&](const Storage&, Part& part) { change_a_little(part, workload_.seed); });
-  add_references(variants.emplace_back(keep_inputs()));
-  on_host([&] { workload_.draw_inputs(workload_.seed + 1); });
-  add_references(variants.emplace_back(keep_inputs()));
-  return variants;
-}
-
-void GpuRun::check_untouched(const Variant& variant) const {
-  const auto trespass = [](const std::string& what) {
-    return Halt({Kind::wrong_output, {}, "a kernel changes " + what, "Write to the output only."});
-  };
-  auto original = variant.inputs.begin();
-  workload_.for_each_part(true, [&](const Storage& storage, const Part& part) {
-    if (!device_.tools().equals(storage.extent(part), original++->address()))
-      throw trespass("the input in `" + storage.name + "`");
-  });
-  for (const auto& storage : workload_.storages) {
-    for (const Extent& gap : storage->gaps()) {
-      if (!device_.tools().is_garbage(gap, workload_.seed))
-        throw trespass("a part of `" + storage->name + "` that is not the output");
-    }
+  void run_once() {
+    on_host([&] {
+      workload_.for_each_part(true, [](const Storage&, Part& part) { part.draw_on_host(); });
+    });
+    Variant& first = keep_inputs();
+    workload_.poison_gaps(device_);
+    const Plan plan = prepare_call(first);
+    result_.largest_launch = largest_launch_of(plan);
+    replay(plan, device_);
+    device_.finish();
+    check_untouched(first);
+    bool has_work = false;
+    workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
+      Bytes bytes;
+      on_host([&] { bytes.resize(part.bytes); });
+      device_.read(storage.extent(part).address, bytes);
+      Expected expected;
+      on_host([&] {
+        expected = reference_of(storage, part);
+        if (!result_.wrong)
+          result_.wrong = wrong_output({storage, part, bytes, workload_.seed}, expected,
+                                       {result_.largest_launch});
+      });
+      has_work = has_work || !asks_for_nothing(expected);
+      if (result_.which.timed)
+        first.outputs.try_emplace(&part, copy_on_gpu(expected.bytes), expected.near);
+    });
+    if (has_work && workload_.bytes_of(true) != 0) result_.faults = gpu_.recorder.faults();
   }
-}
 
-void GpuRun::check_outputs(const Variant& variant) const {
-  const GpuTools& tools = device_.tools();
-  workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
-    const auto& [expected, near] = variant.outputs.at(&part);
-    if (near ? tools.is_near(storage.extent(part), expected.address(), workload_.seed)
-             : tools.equals(storage.extent(part), expected.address()))
-      return;
-    throw Halt({Kind::wrong_output,
-                {},
-                fmt::format("`{}` is right after the first call, and wrong after a later one",
-                            storage.name),
-                "Each call must do all the work. Look for `static` or `__device__` state that an "
-                "earlier call left behind."});
-  });
-}
+  /// Times further calls beside cudaMemcpy. Each gets one of three sets of inputs and a poisoned
+  /// output, and is checked on the GPU, outside the timed span.
+  Measurement time(double threshold) {
+    add_variant([&](Part& part) { change_a_little(part, workload_.seed); });
+    add_variant([](Part& part) {
+      ++part.seed;
+      part.draw_on_host();
+    });
+    const std::uint64_t moved =
+        workload_.moved_bytes.value_or(workload_.bytes_of(true) + workload_.bytes_of(false));
+    const GpuTools& tools = device_.tools();
+    const GpuTurn::Alone alone(gpu_.turn);  // First, so that those who wait hold no copy buffers.
+    TimedCopy copy(tools, moved, workload_.seed);
+    GpuStopwatch plan_watch;
+    std::uint64_t calls = 0;
 
-Measurement GpuRun::time(double threshold) {
-  const std::vector<Variant> variants = make_variants();
-  const std::uint64_t moved =
-      workload_.moved_bytes.value_or(workload_.bytes_of(true) + workload_.bytes_of(false));
-  const GpuTools& tools = device_.tools();
-  const GpuTurn::Alone alone(*turn_);  // First, so that those who wait hold no copy buffers.
-  TimedCopy copy(tools, moved, workload_.seed);
-  GpuStopwatch plan_watch;
-  std::uint64_t calls = 0;
+    const auto take_sample = [&] {
+      const Variant& variant = variants_[noise(workload_.seed, ++calls) % variants_.size()];
+      const Plan plan = prepare_call(variant);
+      // From here on nothing waits, so the GPU is still busy when the plan's launches reach it.
+      tools.cool_cache();
+      copy.run();
+      tools.cool_cache();
+      plan_watch.start();
+      replay(plan, device_);
+      plan_watch.stop();
+      device_.finish();
+      check_untouched(variant);
+      check_outputs(variant);
+      return Sample{plan_watch.seconds(), copy.seconds()};
+    };
+    for (int call = 0; call < warm_up_calls; ++call) take_sample();
+    return measure(take_sample, moved, threshold, [&] { return tools.is_shared(); });
+  }
 
-  const auto take_sample = [&] {
-    const Variant& variant = variants[noise(workload_.seed, ++calls) % variants.size()];
-    recording_ = recorder_.call(workload_.words());
-    // From here on nothing waits, so the GPU is still busy when the plan's launches reach it.
-    auto input = variant.inputs.begin();
+ private:
+  /// Inputs, and the outputs that go with them, kept on the GPU.
+  struct Variant {
+    std::map<const Part*, GpuMemory> inputs;
+    /// Each with whether it holds a Near for each float.
+    std::map<const Part*, std::pair<GpuMemory, bool>> outputs;
+  };
+
+  /// Others may time meanwhile. A small case is over before it could hold anyone up.
+  void on_host(const std::function<void()>& work) const {
+    std::optional<GpuTurn::Away> away;
+    if (result_.which.large) away.emplace(gpu_.turn);
+    work();
+  }
+
+  Variant& keep_inputs() {
+    Variant& variant = variants_.emplace_back();
+    workload_.for_each_part(true, [&](const Storage&, const Part& part) {
+      variant.inputs.try_emplace(&part, copy_on_gpu(part.host));
+    });
+    return variant;
+  }
+
+  void add_variant(const std::function<void(Part&)>& change) {
+    on_host(
+        [&] { workload_.for_each_part(true, [&](const Storage&, Part& part) { change(part); }); });
+    Variant& variant = keep_inputs();
+    workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
+      Expected expected;
+      on_host([&] { expected = reference_of(storage, part); });
+      variant.outputs.try_emplace(&part, copy_on_gpu(expected.bytes), expected.near);
+    });
+  }
+
+  /// Records a call, and puts its inputs and the garbage in place.
+  Plan prepare_call(const Variant& variant) {
+    gpu_.printed = {};
+    Plan plan = gpu_.recorder.call(workload_.words()).plan;
     workload_.for_each_part(true, [&](const Storage& storage, const Part& part) {
-      GpuTools::copy(storage.extent(part).address, input++->extent());
+      GpuTools::copy(storage.extent(part).address, variant.inputs.at(&part).extent());
     });
     workload_.poison_writable(device_);
-    tools.cool_cache();
-    copy.run();
-    tools.cool_cache();
-    plan_watch.start();
-    replay(recording_.plan, device_);
-    plan_watch.stop();
-    device_.finish();
-    check_untouched(variant);
-    check_outputs(variant);
-    return Sample{plan_watch.seconds(), copy.seconds()};
-  };
-  for (int call = 0; call < warm_up_calls; ++call) take_sample();
-  return measure(take_sample, moved, threshold, [&] { return tools.is_shared(); });
+    return plan;
+  }
+
+  void check_untouched(const Variant& variant) const {
+    const auto changed = [](const std::string& what) {
+      return Halt(
+          {Kind::wrong_output, {}, "a kernel changes " + what, "Write to the output only."});
+    };
+    workload_.for_each_part(true, [&](const Storage& storage, const Part& part) {
+      if (!device_.tools().equals(storage.extent(part), variant.inputs.at(&part).address()))
+        throw changed("the input in `" + storage.name + "`");
+    });
+    for (const auto& storage : workload_.storages) {
+      for (const Extent& gap : storage->gaps()) {
+        if (!device_.tools().is_garbage(gap, workload_.seed))
+          throw changed("a part of `" + storage->name + "` that is not the output");
+      }
+    }
+  }
+
+  void check_outputs(const Variant& variant) const {
+    const GpuTools& tools = device_.tools();
+    workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
+      const auto& [expected, near] = variant.outputs.at(&part);
+      if (near ? tools.is_near(storage.extent(part), expected.address(), workload_.seed)
+               : tools.equals(storage.extent(part), expected.address()))
+        return;
+      throw Halt({Kind::wrong_output,
+                  {},
+                  fmt::format("`{}` is right after the first call, and wrong after a later one",
+                              storage.name),
+                  "Each call must do all the work. Look for `static` or `__device__` state that an "
+                  "earlier call left behind."});
+    });
+  }
+
+  Gpu& gpu_;
+  GpuDevice& device_;
+  const Workload& workload_;
+  CaseResult& result_;
+  Placement placement_{workload_, device_, gpu_.recorder};
+  std::deque<Variant> variants_;
+};
+
+}  // namespace
+
+Gpu::Gpu(const Program& program, Sandbox sandbox)
+    : device(
+          program,
+          [sandbox](const std::string& ptx_file, Architecture architecture) {
+            return assemble(ptx_file, architecture, sandbox);
+          },
+          library_folder() / "gpu_tools.ptx"),
+      recorder(program, device, printed, true, sandbox) {}
+
+double scale_on_gpu(const Lesson& lesson, const Threshold& threshold) {
+  const auto needed = static_cast<double>(timing_memory_factor * lesson.timed_mib << 20);
+  double scale = threshold.scale.value_or(1);
+  for (; scale * needed > static_cast<double>(gpu_free_bytes()); scale /= 2) {
+    if (!threshold.scale && scale > least_part_of_timed_size) continue;
+    throw Error("the GPU has only {} MiB free, and timing needs {:.0f}{}", gpu_free_bytes() >> 20,
+                scale * needed / (1 << 20),
+                threshold.scale && threshold.share != 0
+                    ? " at the size that the threshold was set at"
+                    : "");
+  }
+  return scale;
+}
+
+CaseResult run_on_gpu(Gpu& gpu, const Case& which, const Workload& workload, double threshold) {
+  CaseResult result{which};
+  try {
+    GpuRun run(gpu, workload, result);
+    run.run_once();
+    if (which.timed && !result.wrong && result.faults.empty()) result.timing = run.time(threshold);
+  } catch (const Halt& halt) {
+    const Kind kind = halt.finding.kind;
+    (which.large && (kind == Kind::limit || kind == Kind::timeout) ? result.waste : result.halt) =
+        halt.finding;
+  }
+  return result;
 }
 
 }  // namespace warplab

@@ -8,11 +8,11 @@
 
 #include "device/near.hpp"
 #include "harness/buffer.hpp"
-#include "harness/trial.hpp"
 
 namespace warplab {
 
-/// The GoogleTest matcher that Holds() makes.
+/// The GoogleTest matcher that Holds() makes. It only states the reference: the case runs when the
+/// test's body has ended, and a mismatch fails the test then.
 class HoldsMatcher {
  public:
   using is_gtest_matcher = void;
@@ -20,12 +20,9 @@ class HoldsMatcher {
   explicit HoldsMatcher(std::function<Expected()> reference) : reference_(std::move(reference)) {}
 
   template <typename T>
-  bool MatchAndExplain(const Buffer<T>& output, std::ostream* explanation) const {
-    // GoogleTest asks again after a failure, to get the explanation.
-    if (!outcome_)
-      outcome_ = output.trial->expect(*output.storage, *output.role, reference_).value_or("");
-    if (explanation != nullptr) *explanation << *outcome_;
-    return outcome_->empty();
+  bool MatchAndExplain(const Buffer<T>& output, std::ostream* /*explanation*/) const {
+    output.role->reference = reference_;
+    return true;
   }
 
   static void DescribeTo(std::ostream* stream) { *stream << "holds the reference's result"; }
@@ -35,7 +32,6 @@ class HoldsMatcher {
 
  private:
   std::function<Expected()> reference_;
-  mutable std::optional<std::string> outcome_;
 };
 
 template <typename T>
@@ -54,8 +50,7 @@ std::span<const T> reference_argument(const Buffer<T>& input) {
 ///
 ///     EXPECT_THAT(out, Holds(mirrored, in));
 ///
-/// It takes a function, not a result, because timing draws new inputs and needs their results too,
-/// and because at the timed size the simulator needs none.
+/// It takes a function, not a result, because timing draws new inputs and needs their results too.
 template <typename Reference, typename... Arguments>
 HoldsMatcher Holds(Reference reference, const Arguments&... arguments) {
   return HoldsMatcher([=] {

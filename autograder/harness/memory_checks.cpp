@@ -2,67 +2,113 @@
 
 #include <algorithm>
 #include <cstring>
+#include <mutex>
 
 #include "device/garbage.hpp"
 #include "device/near.hpp"
+#include "model/parallel.hpp"
 
 namespace warplab {
+namespace {
+
+constexpr std::uint64_t piece_size = 1 << 20;
+
+std::span<const Near> nears_of(const Expected& expected) {
+  return {reinterpret_cast<const Near*>(expected.bytes.data()),
+          expected.bytes.size() / sizeof(Near)};
+}
+
+/// Searches pieces of a range on all cores. `find` adds each index that it finds to a Mismatch.
+template <typename Find>
+Mismatch search_pieces(std::uint64_t count, Find find) {
+  Mismatch all{count};
+  std::mutex mutex;
+  for_each_piece(count, piece_size, [&](std::uint64_t start, std::uint64_t length) {
+    Mismatch own{count};
+    find(start, start + length, [&](std::uint64_t index) {
+      own = {std::min(own.first, index), own.count + 1};
+    });
+    const std::lock_guard lock(mutex);
+    all = {std::min(all.first, own.first), all.count + own.count};
+  });
+  return all;
+}
+
+}  // namespace
 
 void draw_bytes(std::span<std::uint8_t> bytes, std::uint64_t seed) {
-  std::size_t at = 0;
-  for (; at + 8 <= bytes.size(); at += 8) {
-    const std::uint64_t bits = noise(seed, at / 8);
-    std::memcpy(&bytes[at], &bits, 8);
-  }
-  for (; at < bytes.size(); ++at) bytes[at] = garbage_byte(seed, at);
+  fill_with_garbage(bytes.data(), bytes.size(), 0, seed);
 }
 
 void draw_floats(std::span<std::uint8_t> bytes, std::uint64_t seed, float low, float high) {
-  for (std::size_t at = 0; at < bytes.size(); at += sizeof(float)) {
-    const auto steps = static_cast<std::int32_t>(noise(seed, at) >> 40);
-    const float value = low + (high - low) * static_cast<float>(steps) * 0x1p-24F;
-    std::memcpy(&bytes[at], &value, sizeof value);
+  draw_bytes(bytes, seed);
+  auto* const words = reinterpret_cast<std::uint32_t*>(bytes.data());
+  for (std::size_t at = 0; at < bytes.size() / sizeof(float); ++at) {
+    const auto steps = static_cast<float>(static_cast<std::int32_t>(words[at] >> 8));
+    words[at] = std::bit_cast<std::uint32_t>(low + (high - low) * steps * 0x1p-24F);
   }
 }
 
 std::optional<std::uint64_t> first_not_garbage(std::span<const std::uint8_t> bytes, Address address,
                                                std::uint64_t seed) {
-  for (std::size_t at = 0; at < bytes.size();) {
-    const std::uint64_t word = noise(seed, (address + at) / 8);
-    if ((address + at) % 8 == 0 && at + 8 <= bytes.size() &&
-        std::memcmp(&bytes[at], &word, 8) == 0) {
-      at += 8;
-    } else if (bytes[at] == garbage_byte(seed, address + at)) {
-      ++at;
-    } else {
-      return at;
-    }
-  }
-  return std::nullopt;
+  const Mismatch found =
+      search_pieces(bytes.size(), [&](std::uint64_t start, std::uint64_t end, auto add) {
+        std::array<std::uint8_t, 4096> garbage;
+        for (; start < end; start += garbage.size()) {
+          const auto piece =
+              bytes.subspan(start, std::min<std::uint64_t>(garbage.size(), end - start));
+          fill_with_garbage(garbage.data(), piece.size(), address + start, seed);
+          if (std::memcmp(piece.data(), garbage.data(), piece.size()) != 0)
+            return add(start + (std::ranges::mismatch(piece, garbage).in1 - piece.begin()));
+        }
+      });
+  return found.count != 0 ? std::optional(found.first) : std::nullopt;
 }
 
-Mismatch compare(const Part& output, const Expected& expected, Address address,
-                 std::uint64_t seed) {
-  const std::uint64_t size = output.element_bytes;
-  const std::uint64_t elements = output.bytes / size;
-  Mismatch mismatch{.to_write = elements};
-  if (!expected.near && std::equal(output.host.begin(), output.host.end(), expected.bytes.data()))
-    return mismatch;
-  for (std::uint64_t index = 0; index < elements; ++index) {
-    const std::uint8_t* actual = &output.host[index * size];
-    bool right = false;
-    if (!expected.near) {
-      right = std::memcmp(actual, &expected.bytes[index * size], size) == 0;
-    } else if (const Near near = reinterpret_cast<const Near*>(expected.bytes.data())[index];
-               near.must_be_kept()) {
-      right = !first_not_garbage({actual, size}, address + index * size, seed);
-      --mismatch.to_write;
-    } else {
-      right = near.accepts(*reinterpret_cast<const float*>(actual));
-    }
-    if (!right && mismatch.count++ == 0) mismatch.first = index;
+Digest digest_of(std::span<const std::uint8_t> bytes) {
+  Digest digest(round_up(bytes.size(), piece_size) / piece_size);
+  for_each_piece(bytes.size(), piece_size, [&](std::uint64_t start, std::uint64_t count) {
+    digest[start / piece_size] =
+        std::hash<std::string_view>()({reinterpret_cast<const char*>(&bytes[start]), count});
+  });
+  return digest;
+}
+
+bool Actual::is_garbage(std::uint64_t index) const {
+  const Address address = address_of(index);
+  for (std::uint64_t at = 0; at < part.element_bytes; ++at) {
+    if (bytes[index * part.element_bytes + at] != garbage_byte(garbage_seed, address + at))
+      return false;
   }
-  return mismatch;
+  return true;
+}
+
+Mismatch compare(const Actual& actual, const Expected& expected) {
+  const std::uint64_t size = actual.part.element_bytes;
+  return search_pieces(
+      actual.bytes.size() / size, [&](std::uint64_t start, std::uint64_t end, auto add) {
+        if (expected.near) {
+          const std::span<const Near> nears = nears_of(expected);
+          const auto* values = reinterpret_cast<const float*>(actual.bytes.data());
+          for (std::uint64_t at = start; at < end; ++at) {
+            if (nears[at].must_be_kept() ? !actual.is_garbage(at) : !nears[at].accepts(values[at]))
+              add(at);
+          }
+          return;
+        }
+        const auto differ = [&](std::uint64_t first, std::uint64_t count) {
+          return std::memcmp(&actual.bytes[first * size], &expected.bytes[first * size],
+                             count * size) != 0;
+        };
+        for (std::uint64_t at = differ(start, end - start) ? start : end; at < end; ++at) {
+          if (differ(at, 1)) add(at);
+        }
+      });
+}
+
+bool asks_for_nothing(const Expected& expected) {
+  return expected.near ? std::ranges::all_of(nears_of(expected), &Near::must_be_kept)
+                       : expected.bytes.empty();
 }
 
 }  // namespace warplab

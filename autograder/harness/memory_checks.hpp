@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <span>
 
-#include "harness/storage.hpp"
+#include "harness/workload.hpp"
 
 /// The loops over every byte of a buffer.
 namespace warplab {
@@ -16,13 +15,31 @@ void draw_floats(std::span<std::uint8_t> bytes, std::uint64_t seed, float low, f
 std::optional<std::uint64_t> first_not_garbage(std::span<const std::uint8_t> bytes, Address address,
                                                std::uint64_t seed);
 
+/// Stands for a large buffer's bytes, so that no copy of them need be kept.
+using Digest = std::vector<std::size_t>;
+Digest digest_of(std::span<const std::uint8_t> bytes);
+
+/// An output as a call has left it.
+struct Actual {
+  const Storage& storage;
+  const Part& part;
+  std::span<const std::uint8_t> bytes;
+  std::uint64_t garbage_seed = 0;  ///< Of what it held before.
+
+  [[nodiscard]] Address address_of(std::uint64_t index) const {
+    return storage.extent(part).address + index * part.element_bytes;
+  }
+  [[nodiscard]] bool is_garbage(std::uint64_t index) const;
+};
+
 struct Mismatch {
   std::uint64_t first = 0;  ///< An index of an element.
   std::uint64_t count = 0;
-  std::uint64_t to_write = 0;  ///< The elements that the task has to write, right or wrong.
 };
 
-/// Compares an output that came from `address`, and had been poisoned with `seed`.
-Mismatch compare(const Part& output, const Expected& expected, Address address, std::uint64_t seed);
+Mismatch compare(const Actual& actual, const Expected& expected);
+
+/// Whether the task leaves all of an output as it was.
+bool asks_for_nothing(const Expected& expected);
 
 }  // namespace warplab

@@ -1,80 +1,65 @@
 #include "harness/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "course/profile.hpp"
-#include "model/file.hpp"
+#include "device/garbage.hpp"
+#include "model/parallel.hpp"
 #include "model/text.hpp"
-#include "process/compiler.hpp"
-#include "process/host_lines.hpp"
-#include "process/toolchain.hpp"
+#include "process/free_memory.hpp"
 
 namespace warplab {
 namespace {
 
-/// Timing keeps three sets of inputs and references, and two buffers to copy between.
-constexpr std::uint64_t timing_memory_factor = 6;
-constexpr double least_part_of_timed_size = 1.0 / 8;
-
 Session* current_session = nullptr;
 
-/// The line of task.hpp that declares the function.
-std::string declaration_of(const Lesson& lesson) {
-  for (const std::string& line : split(read_file(lesson.folder() / "task.hpp"), '\n')) {
-    if (line.starts_with("void " + lesson.function)) return line;
-  }
-  return {};
-}
-
-/// A report quotes the line that a finding names, and a `#line` directive can name any file.
-void keep_inside(SourceLine& place, const SuiteOptions& options) {
-  if (options.sandbox != Sandbox::none && !place.file.empty() && place.file != options.file)
-    place = {options.file};
-}
-
-Budget with_techniques(Budget budget, const SuiteOptions& options) {
+Lesson on_terms_of(Lesson lesson, const CheckOptions& options) {
   const auto add = [](std::vector<std::string>& list, const std::vector<std::string>& more) {
     for (const std::string& technique : more) {
       if (std::ranges::count(list, technique) == 0) list.push_back(technique);
     }
   };
-  add(budget.required, options.required);
-  add(budget.forbidden, options.forbidden);
-  return budget;
+  add(lesson.budget.required, options.required);
+  add(lesson.budget.forbidden, options.forbidden);
+  if (options.input.empty()) return lesson;
+  lesson.timed_size = lesson.also_benched.at(options.input);
+  lesson.also_timed.clear();
+  return lesson;
 }
 
-std::string thresholds_text(const Lesson& lesson, const SuiteOptions& options) {
-  if (options.threshold)
-    return fmt::format(". The share of cudaMemcpy to reach is {:.2f}", *options.threshold);
-  std::string text;
-  for (const auto& [gpu, threshold] : shipped_thresholds(lesson)) {
-    if (!options.gpu_model.empty() && gpu != options.gpu_model) continue;
-    text +=
-        fmt::format("{} {:.2f} on the {}",
-                    text.empty() ? ". The share of cudaMemcpy to reach is" : ",", threshold, gpu);
-  }
-  return text;
+/// The part of the large stage that is done when `done` of this case is. A timed size counts as
+/// four.
+double large_progress(const Lesson& lesson, Results results, const Case& now, double done) {
+  const auto weight = [](const Case& it) { return it.timed ? 4.0 : it.large ? 1.0 : 0.0; };
+  double all = 0;
+  for (const Case& which : cases_of(lesson, Group::large)) all += weight(which);
+  done *= weight(now);
+  for (const CaseResult& result : results) done += weight(result.which);
+  return std::min(done / all, 1.0);
+}
+
+bool reports(Group group, Check check) {
+  constexpr std::array own{Check::correct, Check::safe, Check::efficient};
+  return group > Group::efficient || own.at(static_cast<std::size_t>(group)) == check;
 }
 
 }  // namespace
 
-Session::Session(Lesson subject, SuiteOptions choices)
-    : lesson(std::move(subject)),
-      options(std::move(choices)),
-      budget(with_techniques(lesson.budget, options)),
-      timed_size(lesson.timed_size) {
+Session::Session(Lesson subject, std::filesystem::path file, CheckOptions options)
+    : lesson(on_terms_of(std::move(subject), options)),
+      file_(std::move(file)),
+      options_(std::move(options)) {
   current_session = this;
   try {
-    if (!options.use_gpu) throw Error("only the simulator was asked for");
+    if (!options_.use_gpu) throw Error("only the simulator was asked for");
     const std::string name = gpu_properties().name;
-    if (!options.gpu_model.empty() && name != options.gpu_model)
-      throw Error("this one is the {}, not the {}", name, options.gpu_model);
-    gpu_name = name;
+    if (!options_.gpu_model.empty() && name != options_.gpu_model)
+      throw Error("this one is the {}, not the {}", name, options_.gpu_model);
+    gpu_name_ = name;
   } catch (const Error& no_gpu) {
-    verdict.give_up(Check::bandwidth, fmt::format("needs a GPU, and {}", no_gpu.what()) +
-                                          thresholds_text(lesson, options));
+    without_gpu_ = fmt::format("needs a GPU, and {}", no_gpu.what());
   }
 }
 
@@ -86,175 +71,163 @@ Session& Session::current() {
   return *current_session;
 }
 
-const Program* Session::program() {
-  if (verdict.status(Check::compiles) == Status::unmeasured) {
-    try {
-      program_ = compile({.sources = {options.file},
-                          .include_folders = {lesson.folder()},
-                          .architecture = options.architecture,
-                          .caller = library_folder() / (lesson.name + "-caller.o"),
-                          .sandbox = options.sandbox},
-                         folder_.path());
-      verdict.ran(Check::compiles);
-    } catch (Halt& rejected) {
-      explain_compile_error(rejected.finding);
-      verdict.add(Check::compiles, rejected.finding);
+const CompiledAnswer& Session::answer() {
+  return answer_ ? *answer_ : answer_.emplace(lesson, file_, options_);
+}
+
+std::vector<CaseResult>::const_iterator Session::find(const Case& which,
+                                                      const std::string& test) const {
+  return std::ranges::find_if(results_, [&](const CaseResult& it) {
+    return it.test == test && it.which.stage() == which.stage() && it.which.name() == which.name();
+  });
+}
+
+/// An Error there is the machine's, and leaves the bandwidth unmeasured.
+template <typename Work>
+bool Session::with_gpu(const Case& which, Work work) {
+  try {
+    work(gpu_ ? *gpu_ : gpu_.emplace(*answer().program, options_.sandbox));
+    return true;
+  } catch (const Error& error) {
+    results_.push_back({.which = which, .left_out = error.what()});
+    return false;
+  }
+}
+
+std::optional<std::string> Session::prepare(Case& which, const std::string& test) {
+  const Stage stage = which.stage();
+  if (!answer().program) return "the file does not compile";
+  if (stage == Stage::small && find(which, test) != results_.end()) return std::nullopt;
+  if (auto reason = reason_to_wait(stage, results_)) return reason;
+  if (stage == Stage::large && options_.quick) return "--quick leaves out the large sizes";
+  if (stage == Stage::large) begin_large(which);
+  if (stage >= Stage::gpu && !gpu_name_) return without_gpu_;
+  if (stage != Stage::timing) return std::nullopt;
+  const auto choose_scale = [&](Gpu&) {
+    scale_ = scale_on_gpu(lesson, threshold_for(lesson, options_, *gpu_name_));
+  };
+  if (!with_gpu(which, choose_scale)) return results_.back().left_out;
+  which.size.back() = static_cast<std::uint64_t>(scale_ * static_cast<double>(which.size.back()));
+  return std::nullopt;
+}
+
+bool Session::fits_in_memory(std::uint64_t buffer_bytes) const {
+  const std::uint64_t free = options_.memory_bytes != 0 ? options_.memory_bytes : free_memory();
+  const std::uint64_t needed = memory_to_check(buffer_bytes);
+  if (needed <= free || options_.may_shrink) return needed <= free;
+  throw Error("the large sizes of {} need {} MiB of memory, and only {} are free", lesson.name,
+              grouped(needed >> 20), grouped(free >> 20));
+}
+
+void Session::begin_large(Case& which) {
+  if (!std::exchange(large_begun_, true) && on_small_stage) on_small_stage(result());
+  if (!which.timed) return;
+  const Size whole = which.size;
+  for (auto bytes = lesson.timed_mib << 20; which.size.back() > 1 && !fits_in_memory(bytes);
+       bytes /= 2)
+    which.size.back() /= 2;
+  if (which.size == whole) return;
+  notes_.push_back(
+      fmt::format("This machine has too little memory for {}, so {} was tried in its place.",
+                  lesson.size_text(whole), lesson.size_text(which.size)));
+}
+
+std::uint64_t Session::seed_of(const Case& which) const {
+  std::uint64_t seed =
+      noise(options_.seed, 2 * static_cast<int>(which.stage()) + (which.again ? 1 : 0));
+  for (const std::uint64_t extent : which.size) seed = noise(seed, extent);
+  return seed;
+}
+
+CaseResult Session::run_simulated(const Case& which, const Workload& workload) {
+  const Stage stage = which.stage();
+  CaseResult result{which};
+  try {
+    if (which.large && !fits_in_memory(workload.bytes())) {
+      result.left_out = "this machine has too little memory";
+    } else {
+      if (!simulators_.contains(stage)) {
+        simulators_.try_emplace(stage, *answer().program, stage,
+                                target_machine(lesson.root, options_.gpu_model), options_.sandbox);
+      }
+      sim::Environment& environment = simulators_.at(stage).device.environment();
+      environment.threads = options_.threads != 0 ? options_.threads : usable_cores();
+      environment.progress = [&](double done) {
+        if (which.large && on_progress)
+          on_progress(large_progress(lesson, results_, which, done), lesson.size_text(which.size));
+      };
+      environment.progress(0);
+      const bool is_costed = stage == Stage::small && !which.again &&
+                             std::ranges::count(lesson.budget_sizes, which.size) != 0;
+      result = simulate(simulators_.at(stage), which, workload, is_costed);
+      // A call that was cut off may have left anything behind.
+      if (which.large && !result.seen) simulators_.erase(stage);
     }
+  } catch (const Halt& unloadable) {
+    result.halt = unloadable.finding;
   }
-  return program_ ? &*program_ : nullptr;
+  if (!result.left_out.empty())
+    result.left_out = fmt::format("The size {} was not checked: {}.", lesson.size_text(which.size),
+                                  result.left_out);
+  return result;
 }
 
-void Session::explain_compile_error(Finding& finding) const {
-  if (finding.kind == Kind::unsupported) {
-    finding.kind = Kind::forbidden_call;
-    finding.suggestion =
-        "A submission may use the CUDA runtime only. Do the work in a kernel of your own.";
+std::vector<Finding> Session::run(const Case& which, const std::string& test,
+                                  const Workload& workload) {
+  if (const auto earlier = find(which, test);
+      earlier != results_.end() && which.stage() != Stage::small)
+    results_.erase(earlier);  // --gtest_repeat.
+  if (which.stage() >= Stage::gpu) {
+    const double threshold = threshold_for(lesson, options_, *gpu_name_).share;
+    with_gpu(which,
+             [&](Gpu& gpu) { results_.push_back(run_on_gpu(gpu, which, workload, threshold)); });
+    results_.back().test = test;
+    if (auto& timing = results_.back().timing) timing->bandwidth.scale = scale_;
+  } else if (find(which, test) == results_.end()) {
+    results_.push_back(run_simulated(which, workload));
+    results_.back().test = test;
   }
-  if (!finding.message.starts_with("`" + lesson.function + "(")) return;
-  const std::vector<std::string> text = split(read_file(options.file), '\n');
-  for (int number = static_cast<int>(text.size()); number > 0 && finding.where.line == 0;
-       --number) {
-    if (text[number - 1].find(" " + lesson.function + "(") != std::string::npos)
-      finding.where.line = number;
+
+  // The timed size is judged by what the small ones have shown.
+  const bool alone = which.group != Group::large || !which.timed;
+  LessonResult own = report_on(alone ? Results(&*find(which, test), 1) : results_);
+  if (own.bandwidth) apply_threshold(own, lesson, options_);
+  std::vector<Finding> failures;
+  for (const Check check : all_checks) {
+    if (reports(which.group, check))
+      std::ranges::copy_if(own[check].findings, std::back_inserter(failures),
+                           std::not_fn(&Finding::advice));
   }
-  finding.message = fmt::format(
-      fmt::runtime(finding.where.line != 0 ? "`{}` here is not the function that task.hpp declares"
-                                           : "the file does not define `{}`"),
-      lesson.function);
-  finding.detail = declaration_of(lesson);
-  finding.suggestion =
-      "Define it as a host function with exactly this signature, outside any namespace.";
+  answer().locate(failures);
+  return failures;
 }
 
-Simulator& Session::simulator() {
-  if (!simulator_) {
-    simulator_ = std::make_unique<Simulator>(*program(), printed_, options.sandbox);
-    simulator_->device.environment().print = [this](std::string_view text) { printed_.add(text); };
-  }
-  return *simulator_;
-}
-
-Simulator& Session::sampler() {
-  if (!sampler_) {
-    sampler_ = std::make_unique<Simulator>(*program(), printed_elsewhere_, options.sandbox);
-    sampler_->device.environment().ends_only = true;
-  }
-  return *sampler_;
-}
-
-GpuTurn& Session::gpu_turn() {
-  return gpu_turn_ ? *gpu_turn_ : gpu_turn_.emplace();
-}
-
-BackEnd<GpuDevice>& Session::gpu() {
-  if (!gpu_) {
-    gpu_turn();
-    const Assembler assembler = [sandbox = options.sandbox](const std::string& ptx_file,
-                                                            Architecture architecture) {
-      return assemble(ptx_file, architecture, sandbox);
-    };
-    gpu_ = std::make_unique<BackEnd<GpuDevice>>(*program(), printed_elsewhere_, options.sandbox,
-                                                assembler,
-                                                (library_folder() / "gpu_tools.ptx").string());
-  }
-  printed_elsewhere_ = {};
-  return *gpu_;
-}
-
-bool Session::passed_a_limit(bool on_gpu) const {
-  return on_gpu ? gpu_ && gpu_->recorder.of_no_more_use()
-                : sampler_ && sampler_->recorder.of_no_more_use();
-}
-
-std::optional<double> Session::scale_of_threshold() const {
-  if (options.threshold == 0) return std::nullopt;  // Nothing is judged, as in calibrating.
-  const std::optional<LessonProfile> profile = find_profile(lesson, gpu_name.value_or(""));
-  return profile && profile->scale != 0 ? std::optional(profile->scale) : std::nullopt;
-}
-
-Size Session::size_on_gpu(const Size& timed) {
-  gpu();
-  // Shares change with the size, so a profile's threshold holds only at the size it was set at.
-  const std::optional<double> fixed = options.scale ? options.scale : scale_of_threshold();
-  const auto needed = static_cast<double>(timing_memory_factor * lesson.timed_mib << 20);
-  timed_scale = fixed.value_or(1);
-  while (timed_scale * needed > static_cast<double>(gpu_free_bytes())) {
-    if (fixed || timed_scale <= least_part_of_timed_size) {
-      throw Error(
-          "the GPU has only {} MiB free, and timing needs {:.0f}{}", gpu_free_bytes() >> 20,
-          timed_scale * needed / (1 << 20),
-          fixed && options.threshold != 0 ? " at the size that the threshold was set at" : "");
-    }
-    timed_scale /= 2;
-  }
-  Size size = timed;
-  size.back() = static_cast<std::uint64_t>(timed_scale * static_cast<double>(size.back()));
-  return size;
-}
-
-double Session::threshold() const {
-  if (options.threshold) return *options.threshold;
-  const std::optional<LessonProfile> profile = find_profile(lesson, gpu_name.value_or(""));
-  return profile ? profile->threshold : lesson.default_threshold;
-}
-
-std::string Session::summary(Check check) const {
-  const bool passed = verdict.status(check) == Status::pass;
-  switch (check) {
-    case Check::correct:
-      return !passed ? ""
-                     : fmt::format("at {} sizes up to {}{}", lesson.checked_sizes.size(),
-                                   lesson.size_text(lesson.checked_sizes.back()),
-                                   gpu_ ? ", on the GPU too" : "");
-    case Check::safe:
-      return passed && verdict.status(Check::correct) != Status::pass
-                 ? "its points come once correct passes"
-                 : "";
-    case Check::efficient:
-      return fmt::format("budget at {}: {}", lesson.size_text(lesson.budget_sizes.front()),
-                         budget_text(budget));
-    case Check::bandwidth:
-      if (!bandwidth) return {};
-      return fmt::format("{}, and {} is {:.2f}",
-                         speed_text(*bandwidth, "at " + lesson.size_text(timed_size)),
-                         options.threshold || find_profile(lesson, gpu_name.value_or(""))
-                             ? "the threshold"
-                             : "with no profile of this GPU the lesson's default threshold",
-                         bandwidth->threshold);
-    default: return {};
-  }
-}
-
-void Session::locate(std::vector<Finding>& findings) const {
-  if (program_) look_up_host_lines(findings, *program_, options.sandbox);
-  for (Finding& finding : findings) {
-    keep_inside(finding.where, options);
-    keep_inside(finding.other, options);
-    if (finding.where.file.empty()) finding.where.file = options.file;
-  }
+LessonResult Session::report_on(Results results) {
+  LessonResult report = verdict(lesson, results);
+  report.file = file_;
+  report.gpu = gpu_name_;
+  if (!report.bandwidth) return report;
+  std::vector<Finding> launch{{.stack = results.back().largest_launch.stack}};
+  answer().locate(launch);
+  report.bandwidth->line = launch[0].where.line;
+  return report;
 }
 
 LessonResult Session::result() {
-  LessonResult result{.lesson = lesson.name,
-                      .file = options.file,
-                      .seed = options.seed,
-                      .gpu = gpu_name,
-                      .printed = printed_.start()};
-  for (const Check check : all_checks) {
-    CheckResult& own = result[check] = verdict.result(check);
-    if (own.status == Status::pass || own.status == Status::fail) own.summary = summary(check);
-    locate(own.findings);
-    for (Finding& finding : own.findings) {
-      if ((finding.kind == Kind::wrong_output || finding.kind == Kind::timeout) &&
-          verdict.status(Check::safe) == Status::fail) {
-        finding.suggestion = "The fault under `safe` is the likely cause: start there.";
-      }
-    }
+  LessonResult result{.lesson = lesson.name, .gpu = gpu_name_};
+  if (answer().program) {
+    result = report_on(results_);
+  } else {
+    result[Check::compiles] = {Status::fail, {answer().rejection}};
   }
-  if (verdict.sound()) result.lines = lines;
-  for (LineCost& line : result.lines) keep_inside(line.where, options);
-  if (verdict.sound() && verdict.status(Check::bandwidth) != Status::unmeasured)
-    result.bandwidth = bandwidth;
+  CheckResult& bandwidth = result[Check::bandwidth];
+  if (!gpu_name_ && bandwidth.status == Status::unmeasured) bandwidth.summary = without_gpu_;
+  result.seed = options_.seed;
+  result.quick = options_.quick;
+  result.notes.insert(result.notes.begin(), notes_.begin(), notes_.end());
+  if (simulators_.contains(Stage::small))
+    result.printed = simulators_.at(Stage::small).printed.start();
+  answer().locate(result);
   return result;
 }
 

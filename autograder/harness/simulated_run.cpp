@@ -1,228 +1,273 @@
 #include "harness/simulated_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "device/garbage.hpp"
-#include "harness/memory_checks.hpp"
+#include "analysis/writers.hpp"
+#include "harness/wrong_output.hpp"
+#include "model/text.hpp"
 
 namespace warplab {
 namespace {
 
-// Budgets in warp instructions. One block may do all the work, a lane at a time; and a grid far
-// larger than its data, as a grid-stride loop may have, costs a little for each idle warp.
-constexpr std::uint64_t base_block_ops = 2'000'000;
-constexpr std::uint64_t block_ops_per_byte = 40;
-constexpr std::uint64_t base_plan_ops = 100'000'000;
-constexpr std::uint64_t plan_ops_per_byte = 200;
+/// A number of warp instructions that grows with the bytes of a call's buffers.
+struct Allowance {
+  std::uint64_t base = 0;
+  std::uint64_t per_byte = 0;
+};
 
-constexpr std::uint64_t largest_sampled_fill = 16 << 20;
+struct Allowances {
+  Allowance block;
+  Allowance call;
+  Allowance watched;
+};
 
-bool is_first_or_last_of_its_kernel(const Launch& launch, const std::vector<const Launch*>& all) {
-  const auto same = [&](const Launch* other) { return other->kernel == launch.kernel; };
-  return *std::find_if(all.begin(), all.end(), same) == &launch ||
-         *std::find_if(all.rbegin(), all.rend(), same) == &launch;
-}
+// At a small size one block may do all the work, a lane at a time. A fixed grid there may be far
+// larger than its data, and then its idle blocks are not all watched.
+constexpr Allowances at_small_sizes{{2'000'000, 40}, {100'000'000, 200}, {100'000, 4}};
+constexpr Allowances at_large_sizes{{100'000'000, 0}, {200'000'000, 2}, {200'000, 0}};
+constexpr std::uint64_t least_watched_ops = 2000;
 
-bool is_shared_load(const std::vector<LineCost>& lines, const SourceLine& place) {
-  return std::ranges::any_of(lines, [&](const LineCost& line) {
-    return line.where == place && line.space == Space::shared && line.operation == Operation::load;
-  });
-}
+/// A larger reference is made twice if the output is wrong, and so never lies beside a right one.
+constexpr std::uint64_t largest_kept_reference = 16 << 20;
+
+class SimulatedRun {
+ public:
+  SimulatedRun(Simulator& simulator, const Case& which, const Workload& workload)
+      : simulator_(simulator), device_(simulator.device), workload_(workload), result_{which} {
+    simulator.checks.restart();
+    simulator.costs.restart();
+    simulator.techniques.restart();
+    auto& observers = device_.environment().observers = simulator.checks.observers();
+    observers.insert(observers.end(), {&simulator.costs, &simulator.techniques, &writers_});
+  }
+  SimulatedRun(const SimulatedRun&) = delete;
+  ~SimulatedRun() { device_.environment().observers = simulator_.checks.observers(); }
+
+  CaseResult run(bool watch_all) {
+    prepare_memory();
+    const bool ended = record() && run_plan(watch_all);
+    const std::vector<Finding> of_kernels = simulator_.checks.log.findings();
+    if (ended) {
+      result_.seen = observation();
+      check_memory();
+    }
+    collect_faults(of_kernels);
+    return result_;
+  }
+
+ private:
+  struct Reference {
+    Expected expected;
+    Digest digest;  // In place of it.
+  };
+
+  [[nodiscard]] std::span<std::uint8_t> bytes_at(Extent extent) const {
+    return device_.locate(extent).data();
+  }
+
+  void prepare_memory() {
+    for (const auto& storage : workload_.storages)
+      device_.locate(storage->extent()).region.initialized = !storage->blank;
+    workload_.for_each_part(true, [&](const Storage& storage, Part& part) {
+      part.draw_into(bytes_at(storage.extent(part)));
+      inputs_[&part] = digest_of(part.drawn);
+    });
+    workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
+      Reference& reference = references_[&part] = {reference_of(storage, part)};
+      has_work_ = has_work_ || !asks_for_nothing(reference.expected);
+      if (!reference.expected.near && part.bytes > largest_kept_reference)
+        reference = {{}, digest_of(reference.expected.bytes)};
+    });
+    has_work_ = has_work_ && workload_.bytes_of(true) != 0;
+    workload_.poison_gaps(device_);
+    workload_.poison_writable(device_);
+  }
+
+  bool record() {
+    try {
+      plan_ = simulator_.recorder.call(workload_.words()).plan;
+      result_.largest_launch = largest_launch_of(plan_);
+      return true;
+    } catch (const Halt& halt) {
+      const Kind kind = halt.finding.kind;
+      const bool wasteful = result_.which.large && (kind == Kind::limit || kind == Kind::timeout);
+      (wasteful ? result_.waste : result_.halt) = halt.finding;
+      return false;
+    }
+  }
+
+  void set_budgets(bool watch_all) const {
+    const Allowances& allowed = result_.which.large ? at_large_sizes : at_small_sizes;
+    const auto ops = [&](Allowance it) { return it.base + it.per_byte * workload_.bytes(); };
+    const auto is_launch = [](const Step& step) { return std::holds_alternative<Launch>(step); };
+    const std::uint64_t launches =
+        std::max<std::uint64_t>(std::ranges::count_if(plan_, is_launch), 1);
+    sim::Environment& environment = device_.environment();
+    environment.counts = {};
+    environment.ops_per_block = ops(allowed.block);
+    environment.most_ops = ops(allowed.call);
+    environment.watched_ops =
+        watch_all ? sim::no_limit : std::max(least_watched_ops, ops(allowed.watched) / launches);
+  }
+
+  bool run_plan(bool watch_all) {
+    set_budgets(watch_all);
+    try {
+      replay(plan_, device_);
+      return true;
+    } catch (const sim::OverBudget& spent) {
+      if (!result_.which.large) {
+        result_.halt = spent.finding;
+      } else {
+        result_.left_out = "the answer needs more instructions there than the simulator allows";
+      }
+    } catch (const Halt& halt) {
+      result_.halt = halt.finding;
+      if (halt.finding.kind != Kind::barrier) return false;
+      simulator_.checks.log.add(halt.finding);
+      result_.halt = {Kind::timeout, halt.finding.where, "the kernel never ends"};
+      result_.halt->stack = halt.finding.stack;
+    }
+    return false;
+  }
+
+  [[nodiscard]] Observation observation() const {
+    const sim::Counts& counts = device_.environment().counts;
+    const auto input = static_cast<double>(workload_.bytes_of(true));
+    Observation seen{simulator_.costs.lines(), simulator_.costs.spills(),
+                     simulator_.techniques.techniques(), workload_.bytes_of(true),
+                     static_cast<double>(counts.global_atomics) * 1024 / input};
+    const std::uint64_t loaded =
+        total(seen.lines, Space::global, Operation::load).bytes - seen.techniques.polled_bytes;
+    seen.passes = static_cast<double>(result_.which.large ? counts.loaded_bytes : loaded) / input;
+    if (result_.which.large)
+      seen.input_bytes =
+          static_cast<std::uint64_t>(static_cast<double>(loaded) / std::max(seen.passes, 1.0));
+    seen.block_threads = result_.largest_launch.block.count();
+    for (const Step& step : plan_) {
+      if (const auto* launch = std::get_if<Launch>(&step)) seen.kernels.insert(launch->kernel);
+    }
+    return seen;
+  }
+
+  void check_memory() {
+    const std::optional<Finding> elsewhere = change_outside_output();
+    workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
+      const sim::Span span = device_.locate(storage.extent(part));
+      simulator_.checks.unknown_values.on_host_read(span);
+      if (!result_.wrong)
+        result_.wrong = check_output({storage, part, span.data(), workload_.seed}, span);
+    });
+    if (!result_.wrong) result_.wrong = elsewhere;
+  }
+
+  std::optional<Finding> check_output(const Actual& actual, const sim::Span& span) {
+    const Writes writes{result_.largest_launch, [&](Address address) {
+                          return writers_.writer(span.region, address - span.region.extent.address);
+                        }};
+    auto& [expected, digest] = references_.at(&actual.part);
+    if (!digest.empty() && digest == digest_of(actual.bytes)) return std::nullopt;
+    if (!digest.empty()) expected = reference_of(actual.storage, actual.part);
+    if (auto wrong = wrong_output(actual, expected, writes)) return wrong;
+    // A byte that nothing wrote may be right by luck.
+    const auto unwritten =
+        expected.near ? std::nullopt : simulator_.checks.unknown_values.first_unwritten(span);
+    if (!unwritten) return std::nullopt;
+    return never_written(actual, (*unwritten - span.offset) / actual.part.element_bytes, writes);
+  }
+
+  /// Also mends the inputs, for a reference that must be made again.
+  std::optional<Finding> change_outside_output() {
+    std::optional<Finding> found = simulator_.checks.bounds.stray_store();
+    if (found) {
+      found->kind = Kind::wrong_output;
+      found->message += ". On a GPU that overwrites other data";
+    }
+    const auto note = [&](const Storage& storage, Extent extent, std::optional<std::uint64_t> at,
+                          std::string_view role) {
+      const sim::Span span = device_.locate(extent);
+      if (at) *at += span.offset;
+      if (!at && !result_.which.large)
+        at = writers_.first_change(span.region, span.offset, span.bytes);
+      if (!at || found) return;
+      found = {Kind::wrong_output, writers_.writer(span.region, *at).value_or(SourceLine{}),
+               fmt::format("this changes {}[{}], which {}", storage.name,
+                           *at / storage.element_bytes, role),
+               "Write to the output only. Keep working values in registers or shared memory."};
+    };
+    workload_.for_each_part(true, [&](const Storage& storage, Part& part) {
+      const std::span<std::uint8_t> now = bytes_at(storage.extent(part));
+      std::optional<std::uint64_t> at;
+      if (digest_of(now) != inputs_.at(&part)) {
+        part.draw_on_host();
+        at = std::ranges::mismatch(now, part.host).in1 - now.begin();
+      }
+      note(storage, storage.extent(part), at, "is an input");
+    });
+    for (const auto& storage : workload_.storages) {
+      for (const Extent& gap : storage->gaps())
+        note(*storage, gap, first_not_garbage(bytes_at(gap), gap.address, workload_.seed),
+             "is no part of the output");
+    }
+    return found;
+  }
+
+  /// Garbage from shared memory that went into an output which is exactly right has cancelled out,
+  /// as in `(sum + own) - own`.
+  [[nodiscard]] bool has_cancelled(const Finding& fault,
+                                   const std::vector<Finding>& of_kernels) const {
+    const auto is_its_load = [&](const LineCost& line) {
+      return line.where == fault.where && line.space == Space::shared &&
+             line.operation == Operation::load;
+    };
+    return result_.seen && !result_.wrong &&
+           std::ranges::any_of(result_.seen->lines, is_its_load) &&
+           std::ranges::none_of(references_,
+                                [](const auto& it) { return it.second.expected.near; }) &&
+           std::ranges::count(of_kernels, fault.where, &Finding::where) == 0;
+  }
+
+  /// `of_kernels` are the faults from before the outputs were read.
+  void collect_faults(const std::vector<Finding>& of_kernels) {
+    result_.faults = simulator_.recorder.faults();
+    const bool refused = any_failure(result_.faults);
+    for (Finding& fault : result_.faults) fault.advice |= fault.kind == Kind::launch && !has_work_;
+    for (const Finding& fault : simulator_.checks.log.findings()) {
+      if (fault.kind != Kind::uninitialized || !(refused || has_cancelled(fault, of_kernels)))
+        result_.faults.push_back(fault);
+    }
+  }
+
+  Simulator& simulator_;
+  SimulatedDevice& device_;
+  const Workload& workload_;
+  CaseResult result_;
+  Placement placement_{workload_, device_, simulator_.recorder};
+  Writers writers_;
+  Plan plan_;
+  std::map<const Part*, Digest> inputs_;
+  std::map<const Part*, Reference> references_;
+  bool has_work_ = false;  // If it has none, a launch that is refused loses nothing.
+};
 
 }  // namespace
 
-void SharedGarbage::on_block_start(sim::Block& block) {
-  draw_bytes({block.shared.data, block.shared.extent.bytes}, noise(seed_, ++blocks_));
+Simulator::Simulator(const Program& program, Stage stage, const Machine& target, Sandbox sandbox)
+    : device(program, stage == Stage::small ? small_machine(program.architecture) : target, target),
+      recorder(program, device, printed, stage == Stage::large, sandbox),
+      garbage(2 * static_cast<std::size_t>(target.shared_per_multiprocessor)) {
+  device.environment().garbage = garbage;
+  if (stage == Stage::small)
+    device.environment().print = [this](std::string_view text) { printed.add(text); };
 }
 
-std::vector<const Launch*> launches_of(const Plan& plan) {
-  std::vector<const Launch*> launches;
-  for (const Step& step : plan) {
-    if (const auto* launch = std::get_if<Launch>(&step)) launches.push_back(launch);
-  }
-  return launches;
-}
-
-std::set<Symbol> kernels_of(const Plan& plan) {
-  std::set<Symbol> kernels;
-  for (const Launch* launch : launches_of(plan)) kernels.insert(launch->kernel);
-  return kernels;
-}
-
-SimulatedRun::SimulatedRun(Simulator& back_end, const Workload& workload)
-    : simulator_(back_end),
-      device_(back_end.device),
-      recorder_(back_end.recorder),
-      workload_(workload),
-      shared_garbage_(workload.seed) {
-  back_end.checks.restart();
-  back_end.costs.restart();
-  back_end.techniques.restart();
-  auto& observers = device_.environment().observers = back_end.checks.observers();
-  observers.insert(observers.end(), {&back_end.costs, &back_end.techniques});
-  workload.place(device_, recorder_);
-}
-
-SimulatedRun::~SimulatedRun() {
-  workload_.remove(device_, recorder_);
-  device_.environment().observers.clear();
-}
-
-void SimulatedRun::run_all() {
-  std::uint64_t bytes = 0;
-  for (const auto& storage : workload_.storages) {
-    device_.locate(storage->extent()).region.initialized = !storage->blank;
-    bytes += storage->bytes;
-  }
-  sim::Environment& environment = device_.environment();
-  environment.observers.insert(environment.observers.end(), {&shared_garbage_, &writers_});
-  environment.ops_per_block = base_block_ops + block_ops_per_byte * bytes;
-  environment.ops_left = base_plan_ops + plan_ops_per_byte * bytes;
-  workload_.prepare(device_);
-  recording_ = recorder_.call(workload_.words());
-  replay(plan(), device_);
-  faults_of_kernels_ = simulator_.checks.log.findings();
-  workload_.read_outputs(device_);
-}
-
-/// A large memset would make memory take room. That is zeros already, and a kernel's way through
-/// its work does not depend on what an output held.
-bool SimulatedRun::can_leave_out(const Fill& fill) const {
-  const auto is_target = [&](const auto& storage) {
-    return !storage->scratch && storage->extent().holds(fill.row.address, 0);
-  };
-  return fill.row.bytes * fill.rows > largest_sampled_fill &&
-         (fill.value == 0 || std::ranges::any_of(workload_.storages, is_target));
-}
-
-bool SimulatedRun::run_ends(const std::set<Symbol>& known, std::uint64_t inner_blocks) {
-  for (const auto& storage : workload_.storages)
-    device_.locate(storage->extent()).region.initialized = true;
-  recording_ = recorder_.call(workload_.words());
-  const std::vector<const Launch*> launches = launches_of(plan());
-  sim::Environment& environment = device_.environment();
-  environment.observers.insert(environment.observers.end(), {&block_loads_, &patience_});
-  environment.observers.push_back(&lazy_input_);
-  environment.inner_blocks = inner_blocks;
-  bool complete = true;
-  bool launched = false;
-  for (const Step& step : plan()) {
-    const auto* launch = std::get_if<Launch>(&step);
-    const auto* fill = std::get_if<Fill>(&step);
-    if ((fill != nullptr && can_leave_out(*fill)) ||
-        (launch != nullptr && !is_first_or_last_of_its_kernel(*launch, launches))) {
-      if (launched || fill == nullptr || fill->value != 0) environment.skipped_work = true;
-      continue;
-    }
-    launched = launched || launch != nullptr;
-    const bool is_new = launch != nullptr && !known.contains(launch->kernel);
-    if (launch != nullptr) patience_.prepare(*launch, is_new);
-    const bool memory_is_true = !environment.skipped_work;
-    try {
-      replay({step}, device_);
-    } catch (const Halt& halt) {
-      // A trap is no fault if it may come from waiting for work that was left out.
-      const bool traps_by_itself =
-          halt.finding.kind == Kind::crash && memory_is_true && !block_loads_.last_cooperates();
-      if (halt.finding.kind == Kind::unsupported || traps_by_itself) throw;
-      if (halt.finding.kind == Kind::barrier) gridlock_ = halt.finding;
-      cut_short_ = environment.skipped_work = true;
-      complete = complete && !is_new;
-    }
-  }
-  return complete;
-}
-
-Observation SimulatedRun::observation(bool exactly_right) const {
-  Observation seen{recorder_.faults(), simulator_.costs.lines(), simulator_.costs.spills(),
-                   simulator_.techniques.techniques(), workload_.bytes_of(true)};
-  const bool sampled = device_.environment().ends_only;
-  for (const Finding& fault : simulator_.checks.log.findings()) {
-    // The blocks that did not run might have written what a sampled one finds unwritten.
-    const bool follows = sampled || any_failure(recorder_.faults());
-    const bool cancelled =
-        exactly_right && is_shared_load(seen.lines, fault.where) &&
-        std::ranges::count(faults_of_kernels_, fault.where, &Finding::where) == 0;
-    if (fault.kind != Kind::uninitialized || !(follows || cancelled)) seen.faults.push_back(fault);
-  }
-  if (gridlock_) seen.faults.push_back(*gridlock_);
-  const std::uint64_t loaded = total(seen.lines, Space::global, Operation::load).bytes;
-  seen.loaded_share =
-      (sampled ? block_loads_.estimate(launches_of(plan())) : static_cast<double>(loaded)) /
-      static_cast<double>(std::max<std::uint64_t>(seen.input_bytes, 1));
-  if (sampled) seen.input_bytes = loaded;
-  seen.cut_short = cut_short_;
-  seen.asked_about_device = recording_.asked_about_device;
-  const auto threads = [](const Launch& launch) {
-    return launch.grid.count() * launch.block.count();
-  };
-  for (const Launch* launch : launches_of(plan())) {
-    seen.blocks += launch->grid.count();
-    if (threads(*launch) >= threads(seen.largest_launch)) seen.largest_launch = *launch;
-  }
-  seen.sampled = sampled;
-  seen.input_per_block = static_cast<double>(workload_.bytes_of(true)) /
-                         static_cast<double>(seen.largest_launch.grid.count());
-  return seen;
-}
-
-std::optional<Finding> SimulatedRun::undone_work() const {
-  if (plan().empty()) {
-    return Finding{.kind = Kind::wrong_output,
-                   .message = "no kernel is launched",
-                   .suggestion = "Launch a kernel whenever there is work to do."};
-  }
-  return cut_short_ ? std::nullopt : block_loads_.unread_results(launches_of(plan()), workload_);
-}
-
-std::optional<SourceLine> SimulatedRun::writer(Address address) const {
-  const auto [region, offset, bytes] = device_.locate({address, 1});
-  return writers_.writer(region, offset);
-}
-
-std::optional<Address> SimulatedRun::first_unwritten(Extent extent) const {
-  const sim::Span span = device_.locate(extent);
-  const auto found = simulator_.checks.unknown_values.first_unwritten(span);
-  return found ? std::optional(span.region.extent.address + *found) : std::nullopt;
-}
-
-/// `before` is what the range held, or null for garbage.
-std::optional<Finding> SimulatedRun::change_in(const Storage& storage, Extent extent,
-                                               const Bytes* before) const {
-  const auto [region, offset, bytes] = device_.locate(extent);
-  std::optional<std::uint64_t> changed = writers_.first_change(region, offset, extent.bytes);
-  const std::span<const std::uint8_t> now(region.data + offset, extent.bytes);
-  if (!changed && before == nullptr) {  // A memset may have done it.
-    if (const auto at = first_not_garbage(now, extent.address, workload_.seed))
-      changed = offset + *at;
-  } else if (!changed && !std::equal(now.data(), now.data() + now.size(), before->data())) {
-    changed = offset + (std::mismatch(now.begin(), now.end(), before->begin()).first - now.begin());
-  }
-  if (!changed) return std::nullopt;
-  return Finding{
-      Kind::wrong_output, writers_.writer(region, *changed).value_or(SourceLine{}),
-      fmt::format("this changes {}[{}], which {}", storage.name, *changed / storage.element_bytes,
-                  before != nullptr ? "is an input" : "is no part of the output"),
-      "Write to the output only. Keep working values in registers or shared memory."};
-}
-
-std::optional<Finding> SimulatedRun::trespass() const {
-  std::optional<Finding> found = simulator_.checks.bounds.stray_store();
-  if (found) {
-    found->kind = Kind::wrong_output;
-    found->message += ". On a GPU that overwrites other data";
-  }
-  workload_.for_each_part(true, [&](const Storage& storage, const Part& part) {
-    if (!found) found = change_in(storage, storage.extent(part), &part.host);
-  });
-  for (const auto& storage : workload_.storages) {
-    for (const Extent& gap : storage->gaps()) {
-      if (!found) found = change_in(*storage, gap, nullptr);
-    }
-  }
-  return found;
+CaseResult simulate(Simulator& simulator, const Case& which, const Workload& workload,
+                    bool watch_all) {
+  if (which.stage() == Stage::large) simulator.printed = {};
+  draw_bytes(simulator.garbage, workload.seed);
+  return SimulatedRun(simulator, which, workload).run(watch_all);
 }
 
 }  // namespace warplab

@@ -10,10 +10,14 @@
 #include <string>
 
 #include "device/garbage.hpp"
+#include "harness/case.hpp"
 #include "harness/holds.hpp"
 #include "harness/memory_checks.hpp"
 
 namespace warplab {
+
+/// From the manifest of the lesson that is being checked.
+std::vector<Case> cases_for(Group group);
 
 /// The part of a Suite that does not depend on the task's function.
 class SuiteBase : public testing::TestWithParam<Case> {
@@ -65,9 +69,10 @@ class SuiteBase : public testing::TestWithParam<Case> {
   /// Data that the function may read and must leave alone, but for parts that are made outputs.
   template <typename T>
   Buffer<T> existing(std::size_t count, const std::string& name) {
-    const auto storage = std::make_shared<Storage>(Storage{name, count * sizeof(T), sizeof(T)});
-    trial_->workload.storages.push_back(storage);
-    return {trial_.get(), storage, 0, count, {}};
+    const auto storage = std::make_shared<Storage>(Storage{
+        name, count * sizeof(T), sizeof(T), noise(~workload_.seed, workload_.storages.size())});
+    workload_.storages.push_back(storage);
+    return {storage, 0, count, {}};
   }
 
   /// Working memory for a `void*` parameter. It holds garbage on entry to every call.
@@ -79,9 +84,10 @@ class SuiteBase : public testing::TestWithParam<Case> {
   }
 
   /// The bytes that bandwidth counts, if they are not all the inputs and outputs, once each.
-  void moves(std::uint64_t bytes) { trial_->workload.moved_bytes = bytes; }
+  void moves(std::uint64_t bytes) { workload_.moved_bytes = bytes; }
 
-  std::unique_ptr<Trial> trial_;
+  Case case_;
+  Workload workload_;
 
  private:
   template <typename T>
@@ -94,7 +100,8 @@ class SuiteBase : public testing::TestWithParam<Case> {
                                         [](const std::uint8_t* bytes) {
                                           return element_text(*reinterpret_cast<const T*>(bytes));
                                         },
-                                    .draw = draw});
+                                    .draw = draw,
+                                    .seed = noise(buffer.storage->seed, buffer.first)});
     buffer.storage->parts.push_back(buffer.role);
     return buffer;
   }
@@ -140,36 +147,34 @@ template <typename... Params, std::size_t Sizes>
 class Suite<void(Params...), Sizes> : public SuiteBase {
  protected:
   struct Submission {
-    std::unique_ptr<Trial>& trial;
+    Workload& workload;
 
     /// Calls the student's function, once in a test.
-    void run(Given<Params>... arguments) const {
-      trial->workload.arguments = {arguments...};
-      trial->run();
-    }
+    void run(Given<Params>... arguments) const { workload.arguments = {arguments...}; }
   };
 
   /// This case's size.
   [[nodiscard]] std::array<std::size_t, Sizes> GetParam() const {
     std::array<std::size_t, Sizes> size{};
-    for (std::size_t at = 0; at < Sizes; ++at) size[at] = trial_->size().at(at);
+    for (std::size_t at = 0; at < Sizes; ++at) size[at] = case_.size.at(at);
     return size;
   }
 
-  Submission submission{trial_};
+  Submission submission{workload_};
 };
 
 }  // namespace warplab
 
-#define WARPLAB_CASES(Prefix, Fixture, purpose)                                              \
-  INSTANTIATE_TEST_SUITE_P(Prefix, Fixture,                                                  \
-                           testing::ValuesIn(warplab::cases_for(warplab::Purpose::purpose)), \
-                           [](const auto& which) { return warplab::case_name(which.param); })
+#define WARPLAB_CASES(Prefix, Fixture, group)                                            \
+  INSTANTIATE_TEST_SUITE_P(Prefix, Fixture,                                              \
+                           testing::ValuesIn(warplab::cases_for(warplab::Group::group)), \
+                           [](const auto& which) { return which.param.name(); })
 
 /// Runs a fixture's tests for each check, at the sizes in the lesson's manifest.
 #define WARPLAB_CHECKS(Fixture)                         \
   WARPLAB_CASES(Correct, Fixture, correct);             \
   WARPLAB_CASES(Safe, Fixture, safe);                   \
-  WARPLAB_CASES(CorrectOnGpu, Fixture, correct_on_gpu); \
   WARPLAB_CASES(Efficient, Fixture, efficient);         \
+  WARPLAB_CASES(Large, Fixture, large);                 \
+  WARPLAB_CASES(CorrectOnGpu, Fixture, correct_on_gpu); \
   WARPLAB_CASES(Bandwidth, Fixture, bandwidth)

@@ -3,8 +3,6 @@
 #include <sys/resource.h>
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
-#include <cstdlib>
 #include <iostream>
 #include <random>
 
@@ -18,9 +16,9 @@ namespace {
 constexpr std::string_view suite_suffix = "-suite";
 
 TEST(Compiles, WithNvcc) {
-  Session& session = Session::current();
-  if (session.program() != nullptr) return;
-  const Finding finding = session.verdict.result(Check::compiles).findings.front();
+  const CompiledAnswer& answer = Session::current().answer();
+  if (answer.program) return;
+  const Finding& finding = answer.rejection;
   FAIL() << finding.where.file << ':' << finding.where.line << ": " << finding.message << '\n'
          << finding.detail;
 }
@@ -31,52 +29,62 @@ Lesson own_lesson() {
   return read_lesson(course_root(), program.substr(0, program.size() - suite_suffix.size()));
 }
 
+void tell_caller(const Json& message) {
+  dprintf(channel_descriptor, "%s\n", dump(message).c_str());
+}
+
+void report_stages(Session& session) {
+  session.on_small_stage = [](const LessonResult& result) {
+    tell_caller({{"say", "small"}, {"result", result}});
+  };
+  session.on_progress = [last = std::pair(-1, std::string())](double done,
+                                                              const std::string& size) mutable {
+    const std::pair now(static_cast<int>(100 * done), size);
+    if (std::exchange(last, now) != now)
+      tell_caller({{"say", "progress"}, {"done", done}, {"size", size}});
+  };
+}
+
 int run_suite(int count, char** words) {
-  Lesson lesson = own_lesson();
+  const Lesson lesson = own_lesson();
   std::string file = lesson.exercise();
   std::string device = "auto";
   std::string result_file;
-  SuiteOptions options{.seed = std::random_device()()};
+  std::string from_caller;
+  CheckOptions options{.seed = std::random_device()()};
+
   CLI::App app("The checks of " + lesson.name + ". GoogleTest's flags work too.");
   app.allow_extras();
   app.add_option("--file", file, "The answer to check")->capture_default_str();
   app.add_option("--device", device)->check(CLI::IsMember({"auto", "sim"}));
   app.add_option("--seed", options.seed, "Repeats a run");
+  app.add_flag("--quick", options.quick, "Leave out the large sizes");
+  app.add_option("--threads", options.threads, "For the simulator")->check(CLI::Range(1, 1024));
   app.add_option("--threshold", options.threshold, "The share that bandwidth must reach");
-  app.add_option("--scale", options.scale, "Time at this multiple of the lesson's size")
-      ->check(CLI::Range(1.0 / 64, 64.0));
-  const auto time_only = [&](const std::string& label) {
-    lesson.timed_size = lesson.also_benched.at(label);
-    lesson.also_timed.clear();
-  };
-  app.add_option_function<std::string>("--input", time_only, "Time this one of sizes.also_benched")
-      ->check(CLI::IsMember(lesson.also_benched));
-  app.add_option("--require", options.required, "A technique that the answer must use");
-  app.add_option("--forbid", options.forbidden, "One that it must not use");
-  app.add_option("--gpu-model", options.gpu_model, "Use no other GPU than this");
-  app.add_option_function<std::string>(
-      "--architecture",
-      [&](const std::string& text) { options.architecture = architecture_named(text); },
-      "The PTX architecture, such as 75");
-  app.add_option("--sandbox", options.sandbox, "Confine the compiler and the host code")
-      ->transform(CLI::CheckedTransformer(
-          std::map<std::string, Sandbox>{{"none", Sandbox::none},
-                                         {"bubblewrap", Sandbox::bubblewrap},
-                                         {"landlock", Sandbox::landlock}}));
   app.add_option("--result", result_file, "Write the verdict there, as JSON");
+  app.add_option("--options", from_caller,
+                 "All options as JSON, from warplab, which then hears of each stage");
   CLI11_PARSE(app, count, words);
-  options.file = std::filesystem::absolute(file).lexically_normal();
   options.use_gpu = device == "auto";
+  if (!from_caller.empty()) options = Json::parse(from_caller);
 
-  Session session(lesson, options);
+  Session session(lesson, std::filesystem::absolute(file).lexically_normal(), options);
+  if (!from_caller.empty()) report_stages(session);
   // An exception is the suite's own failure. It must end the run, not count against the student.
   GTEST_FLAG_SET(catch_exceptions, false);
   testing::InitGoogleTest(&count, words);
   const int status = RUN_ALL_TESTS();
-  if (!result_file.empty()) write_file(result_file, dump(session.result()));
   if (GTEST_FLAG_GET(list_tests)) return status;
+
+  LessonResult result = session.result();
+  if (!from_caller.empty()) tell_caller({{"say", "result"}, {"result", result}});
+  if (!result_file.empty()) {
+    apply_threshold(result, lesson, options);
+    write_file(result_file, dump(result));
+  }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
+  for (const std::string& note : result.notes) std::cout << note << '\n';
   std::cout << "Checked " << file << " with --seed " << options.seed
             << ". Peak memory in KiB: " << usage.ru_maxrss << '\n';
   return status;

@@ -1,50 +1,220 @@
 #include "harness/verdict.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "model/text.hpp"
+
 namespace warplab {
+namespace {
 
-void Verdict::add(Check check, Finding finding) {
-  Tally& own = tally(check);
-  if (finding.kind == Kind::unsupported) {
-    give_up(check, "the simulator cannot run this code");
-  } else {
-    own.failed = own.failed || !finding.advice;
+bool is_wrong(const CaseResult& result) {
+  return result.halt || result.wrong;
+}
+
+bool is_unsound(const CaseResult& result) {
+  return is_wrong(result) || any_failure(result.faults);
+}
+
+bool is_on_gpu(const CaseResult& result) {
+  return result.which.stage() >= Stage::gpu;
+}
+
+bool has_lost_the_gpu(const CaseResult& result) {
+  return is_on_gpu(result) && (result.waste || !result.left_out.empty());
+}
+
+/// A stage does not start or go on once a result of the stages up to `after` `closes` it.
+struct Gate {
+  Stage stage;
+  Stage after;
+  bool (*closes)(const CaseResult&);
+  std::string_view reason;
+};
+
+// A racy kernel's result on a GPU is luck, and an endless one would hold the GPU up.
+constexpr std::string_view unsound = "the answer is not yet correct and safe";
+constexpr std::string_view stopped = "an earlier case stopped the run";
+constexpr std::array gates{Gate{Stage::small, Stage::small,
+                                [](const CaseResult& it) { return it.halt.has_value(); }, stopped},
+                           Gate{Stage::large, Stage::small, is_unsound, unsound},
+                           Gate{Stage::large, Stage::large, is_wrong, unsound},
+                           Gate{Stage::gpu, Stage::gpu, is_unsound, unsound},
+                           Gate{Stage::gpu, Stage::gpu, has_lost_the_gpu, stopped},
+                           Gate{Stage::timing, Stage::timing, is_unsound, unsound},
+                           Gate{Stage::timing, Stage::timing, has_lost_the_gpu, stopped}};
+
+Finding in_context(Finding finding, const CaseResult& result, const Lesson& lesson) {
+  finding.message = fmt::format("with {}{}{}, {}", lesson.size_text(result.which.size),
+                                result.which.again ? " after a larger size" : "",
+                                is_on_gpu(result) ? " on the GPU" : "", finding.message);
+  return finding;
+}
+
+/// A check that fails if its findings say so, and otherwise passes if it has seen enough.
+CheckResult concluded(std::vector<Finding> findings, bool complete, std::string doubt) {
+  if (any_failure(findings)) return {Status::fail, std::move(findings)};
+  if (complete) return {Status::pass, std::move(findings)};
+  return {Status::unmeasured, std::move(findings), std::move(doubt)};
+}
+
+CheckResult correct(const Lesson& lesson, Results results) {
+  std::vector<Finding> findings;
+  if (const auto first =
+          std::ranges::find_if(results, [](const auto& it) { return it.wrong.has_value(); });
+      first != results.end())
+    findings.push_back(in_context(*first->wrong, *first, lesson));
+  std::set<Size> sizes;
+  for (const CaseResult& result : results) {
+    if (result.halt) findings.push_back(in_context(*result.halt, result, lesson));
+    if (!result.waste && result.left_out.empty()) sizes.insert(result.which.size);
   }
-  if (finding.kind == Kind::wrong_output &&
-      std::ranges::count(own.findings, finding.kind, &Finding::kind) != 0)
-    return;
-  add_finding(own.findings, std::move(finding));
+  if (findings.size() == 1 && findings[0].kind == Kind::unsupported)
+    return {Status::unmeasured, findings, "the simulator cannot run this code"};
+  CheckResult check = concluded(findings, !sizes.empty(), "");
+  if (check.status != Status::pass) return check;
+  const Size& largest =
+      sizes.contains(lesson.timed_size) ? lesson.timed_size : lesson.checked_sizes.back();
+  const bool on_gpu = std::ranges::any_of(
+      results, [](const auto& it) { return is_on_gpu(it) && it.left_out.empty(); });
+  check.summary =
+      fmt::format("at {} up to {}{}", counted(static_cast<double>(sizes.size()), "size"),
+                  lesson.size_text(largest), on_gpu ? ", on the GPU too" : "");
+  return check;
 }
 
-void Verdict::give_up(Check check, const std::string& reason) {
-  if (tally(check).doubt.empty()) tally(check).doubt = reason;
+CheckResult safe(const Lesson& lesson, Results results) {
+  std::vector<Finding> findings;
+  for (const CaseResult& result : results) {
+    for (const Finding& fault : result.faults)
+      add_finding(findings, in_context(fault, result, lesson));
+  }
+  std::ranges::stable_partition(findings, [](const Finding& it) { return !it.advice; });
+  const bool halted =
+      std::ranges::any_of(results, [](const auto& it) { return it.halt && !is_on_gpu(it); });
+  CheckResult check = concluded(findings, !halted && !std::ranges::all_of(results, is_on_gpu),
+                                halted ? "the run stopped early" : "");
+  if (check.status == Status::pass && std::ranges::any_of(results, is_wrong))
+    check.summary = "its points come once correct passes";
+  return check;
 }
 
-void Verdict::halt(Finding finding) {
-  halted_ = true;
-  add(Check::correct, std::move(finding));
+bool is_at_budget_size(const CaseResult& result, const Lesson& lesson) {
+  return result.seen && result.which.stage() == Stage::small && !result.which.again &&
+         std::ranges::count(lesson.budget_sizes, result.which.size) != 0;
 }
 
-bool Verdict::sound() const {
-  return std::ranges::all_of(
-      std::array{Check::compiles, Check::correct, Check::safe},
-      [&](Check check) { return !tally(check).failed && tally(check).doubt.empty(); });
+CheckResult efficient(const Lesson& lesson, Results results) {
+  std::set<Symbol> judged_kernels;
+  std::vector<const CaseResult*> small;
+  std::vector<const CaseResult*> timed;
+  std::vector<Finding> findings;
+  bool large_ran = false;
+  for (const CaseResult& result : results) {
+    if (is_on_gpu(result)) continue;
+    large_ran = large_ran || result.which.timed;
+    if (result.waste) add_finding(findings, in_context(*result.waste, result, lesson));
+    if (result.which.timed && result.seen) timed.push_back(&result);
+    if (!is_at_budget_size(result, lesson)) continue;
+    small.push_back(&result);
+    judged_kernels.insert(result.seen->kernels.begin(), result.seen->kernels.end());
+  }
+
+  // A grid of a fixed size has little to do in each block at a small size, and must not fail for
+  // that.
+  const auto too_many_atomics = [&](const CaseResult* it) {
+    return has_too_many_atomics(lesson.budget, *it->seen);
+  };
+  const bool atomics_in_doubt = !large_ran && std::ranges::any_of(small, too_many_atomics);
+  Budget budget = lesson.budget;
+  if (!large_ran || (!timed.empty() && std::ranges::none_of(timed, too_many_atomics)))
+    budget.global_atomics_per_kib.reset();
+
+  for (const CaseResult* result : small) {
+    for (const Finding& finding : judge_costs(budget, *result->seen))
+      add_finding(findings, finding);
+  }
+  for (const CaseResult* result : timed) {
+    const bool is_new = !std::ranges::includes(judged_kernels, result->seen->kernels);
+    std::vector<Finding> own = is_new ? judge_costs(budget, *result->seen) : std::vector<Finding>{};
+    if (const auto advice = judge_grid(result->largest_launch)) own.push_back(*advice);
+    for (const Finding& finding : own) add_finding(findings, in_context(finding, *result, lesson));
+  }
+  std::ranges::stable_partition(findings, [](const Finding& it) { return !it.advice; });
+  CheckResult check =
+      concluded(findings, !small.empty() && !atomics_in_doubt,
+                atomics_in_doubt
+                    ? "there are many global atomics for a small input, so the timed size decides"
+                    : "");
+  if (check.status != Status::unmeasured) {
+    check.summary = fmt::format("budget at {}: {}", lesson.size_text(lesson.budget_sizes.front()),
+                                budget_text(lesson.budget));
+  }
+  return check;
 }
 
-Status Verdict::status(Check check) const {
-  if (check != Check::compiles && tally(Check::compiles).failed) return Status::skipped;
-  if (check > Check::safe && !sound()) return Status::skipped;
-  const Tally& own = tally(check);
-  if (own.failed) return Status::fail;
-  return own.ran && own.doubt.empty() ? Status::pass : Status::unmeasured;
+/// Of several inputs, the lowest share counts.
+void report_speed(const Lesson& lesson, Results results, LessonResult& report) {
+  CheckResult& check = report[Check::bandwidth] = {Status::unmeasured};
+  std::optional<Bandwidth> lowest;
+  for (const CaseResult& result : results) {
+    if (!is_on_gpu(result)) continue;
+    if (result.waste) {
+      check = {Status::fail, {in_context(*result.waste, result, lesson)}};
+      return;
+    }
+    if (!result.left_out.empty()) check.summary = result.left_out;
+    if (!result.timing) continue;
+    if (result.timing->shared) {
+      check.summary =
+          "the GPU is busy with other work: another program takes turns on it. "
+          "`nvidia-smi` may show which";
+    }
+    Bandwidth own = result.timing->bandwidth;
+    own.setting = "at " + lesson.size_text(result.which.size);
+    lowest = lowest ? lower_of(*lowest, own) : own;
+  }
+  if (check.summary.empty()) report.bandwidth = lowest;
 }
 
-CheckResult Verdict::result(Check check) const {
-  const Status now = status(check);
-  if (now == Status::skipped)
-    return {now, {}, tally(Check::compiles).failed ? "" : "until correct and safe pass"};
-  return {now, tally(check).findings, now == Status::unmeasured ? tally(check).doubt : ""};
+}  // namespace
+
+std::optional<std::string> reason_to_wait(Stage stage, Results results) {
+  for (const Gate& gate : gates) {
+    const auto closes = [&](const CaseResult& it) {
+      return it.which.stage() <= gate.after && gate.closes(it);
+    };
+    if (gate.stage == stage && std::ranges::any_of(results, closes))
+      return std::string(gate.reason);
+  }
+  return std::nullopt;
+}
+
+LessonResult verdict(const Lesson& lesson, Results results) {
+  LessonResult report{.lesson = lesson.name};
+  report[Check::compiles] = {Status::pass};
+  report[Check::correct] = correct(lesson, results);
+  report[Check::safe] = safe(lesson, results);
+  for (Finding& finding : report[Check::correct].findings) {
+    if ((finding.kind == Kind::wrong_output || finding.kind == Kind::timeout) &&
+        report[Check::safe].status == Status::fail)
+      finding.suggestion = "The fault under `safe` is the likely cause: start there.";
+  }
+  for (const CaseResult& result : results) {
+    if (!is_on_gpu(result) && !result.left_out.empty()) report.notes.push_back(result.left_out);
+  }
+  if (std::ranges::any_of(results, is_unsound)) {
+    report[Check::efficient] =
+        report[Check::bandwidth] = {Status::skipped, {}, "until correct and safe pass"};
+    return report;
+  }
+  report[Check::efficient] = efficient(lesson, results);
+  const auto costed =
+      std::ranges::find_if(results, [&](const auto& it) { return is_at_budget_size(it, lesson); });
+  if (costed != results.end()) report.lines = costed->seen->lines;
+  report_speed(lesson, results, report);
+  return report;
 }
 
 }  // namespace warplab

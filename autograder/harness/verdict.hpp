@@ -1,49 +1,20 @@
 #pragma once
 
-#include <array>
-#include <string>
+#include <span>
 
+#include "harness/case_result.hpp"
 #include "model/result.hpp"
 
+/// A verdict is a function of the cases' results, in whatever order they ran.
 namespace warplab {
 
-/// The five checks as a suite's cases add to them.
-class Verdict {
- public:
-  /// A case of this check has run to its end.
-  void ran(Check check) { tally(check).ran = true; }
+using Results = std::span<const CaseResult>;
 
-  /// Fails the check, unless the finding is advice. Only the first wrong output is kept.
-  void add(Check check, Finding finding);
+/// Why a stage's next case is not to run, if it is not.
+std::optional<std::string> reason_to_wait(Stage stage, Results results);
 
-  /// We cannot tell, for this reason. A failure still counts for more.
-  void give_up(Check check, const std::string& reason);
-
-  /// The user's code has stopped a case, so no more are run.
-  void halt(Finding finding);
-  [[nodiscard]] bool halted() const { return halted_; }
-
-  /// Whether nothing is known against the answer's being correct and safe.
-  [[nodiscard]] bool sound() const;
-
-  [[nodiscard]] Status status(Check check) const;
-  [[nodiscard]] CheckResult result(Check check) const;
-
- private:
-  struct Tally {
-    bool ran = false;
-    std::string doubt;
-    std::vector<Finding> findings;
-    bool failed = false;
-  };
-
-  Tally& tally(Check check) { return tallies_.at(static_cast<std::size_t>(check)); }
-  [[nodiscard]] const Tally& tally(Check check) const {
-    return tallies_.at(static_cast<std::size_t>(check));
-  }
-
-  std::array<Tally, all_checks.size()> tallies_;
-  bool halted_ = false;
-};
+/// The checks of an answer that compiles, and the notes on them. Its speed is reported, and
+/// apply_threshold() judges that. Findings may still have a call stack in place of their line.
+LessonResult verdict(const Lesson& lesson, Results results);
 
 }  // namespace warplab

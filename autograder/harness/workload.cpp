@@ -1,8 +1,41 @@
 #include "harness/workload.hpp"
 
+#include <algorithm>
+
 #include "device/garbage.hpp"
+#include "harness/recorder.hpp"
+#include "model/error.hpp"
+#include "model/parallel.hpp"
 
 namespace warplab {
+
+void Part::draw_into(std::span<std::uint8_t> place) {
+  constexpr std::uint64_t elements_at_once = 1 << 18;
+  for_each_piece(bytes, elements_at_once * element_bytes,
+                 [&](std::uint64_t start, std::uint64_t count) {
+                   draw(place.subspan(start, count), noise(seed, start));
+                 });
+  drawn = place;
+}
+
+void Part::draw_on_host() {
+  host.resize(bytes);
+  draw_into(host);
+}
+
+std::vector<Extent> Storage::gaps() const {
+  if (scratch) return {};
+  std::vector<Extent> taken{{address + bytes, 0}};
+  for (const auto& part : parts) taken.push_back(extent(*part));
+  std::ranges::sort(taken, {}, &Extent::address);
+  std::vector<Extent> found;
+  Address next = address;
+  for (const Extent& range : taken) {
+    if (range.address > next) found.push_back({next, range.address - next});
+    next = std::max(next, range.address + range.bytes);
+  }
+  return found;
+}
 
 std::uint64_t Workload::bytes_of(bool inputs) const {
   std::uint64_t sum = 0;
@@ -10,27 +43,24 @@ std::uint64_t Workload::bytes_of(bool inputs) const {
   return sum;
 }
 
-void Workload::place(Device& device, Recorder& recorder) const {
-  for (const auto& storage : storages) {
-    const std::string name = "`" + storage->name + "`";
-    storage->address = device.allocate(storage->bytes, name, storage->misalignment);
-    recorder.lend(storage->extent(), name);
-  }
+std::uint64_t Workload::bytes() const {
+  std::uint64_t sum = 0;
+  for (const auto& storage : storages) sum += storage->bytes;
+  return sum;
 }
 
-void Workload::remove(Device& device, Recorder& recorder) const {
-  for (const auto& storage : storages) {
-    recorder.take_back(storage->address);
-    device.release(storage->address);
-  }
+std::vector<std::uint64_t> Workload::words() const {
+  std::vector<std::uint64_t> all;
+  all.reserve(arguments.size());
+  for (const Argument& argument : arguments)
+    all.push_back(argument.word + (argument.storage != nullptr ? argument.storage->address : 0));
+  return all;
 }
 
-void Workload::draw_inputs(std::uint64_t draw_seed) const {
-  std::uint64_t number = 0;
-  for_each_part(true, [&](const Storage&, Part& part) {
-    part.host.resize(part.bytes);
-    part.draw(part.host, noise(draw_seed, number++));
-  });
+void Workload::poison_gaps(Device& device) const {
+  for (const auto& storage : storages) {
+    for (const Extent& gap : storage->gaps()) device.poison(gap, seed);
+  }
 }
 
 void Workload::poison_writable(Device& device) const {
@@ -42,35 +72,28 @@ void Workload::poison_writable(Device& device) const {
   });
 }
 
-void Workload::prepare(Device& device) const {
-  draw_inputs(~seed);
-  load(device);
-}
-
-void Workload::load(Device& device) const {
-  for (const auto& storage : storages) {
-    for (const Extent& gap : storage->gaps()) device.poison(gap, seed);
+Placement::Placement(const Workload& workload, Device& device, Recorder& recorder)
+    : workload_(workload), device_(device), recorder_(recorder) {
+  for (const auto& storage : workload.storages) {
+    const std::string name = "`" + storage->name + "`";
+    storage->address = device.allocate(storage->bytes, name, storage->misalignment);
+    recorder.lend(storage->extent(), name);
   }
-  poison_writable(device);
-  for_each_part(true, [&](const Storage& storage, const Part& part) {
-    device.write(storage.extent(part).address, part.host);
-  });
 }
 
-void Workload::read_outputs(Device& device) const {
-  for_each_part(false, [&](const Storage& storage, Part& part) {
-    part.host.resize(part.bytes);
-    device.read(storage.extent(part).address, part.host);
-  });
-}
-
-std::vector<std::uint64_t> Workload::words() const {
-  std::vector<std::uint64_t> all;
-  all.reserve(arguments.size());
-  for (const Argument& argument : arguments) {
-    all.push_back(argument.word + (argument.storage != nullptr ? argument.storage->address : 0));
+Placement::~Placement() {
+  for (const auto& storage : workload_.storages) {
+    recorder_.take_back(storage->address);
+    device_.release(storage->address);
   }
-  return all;
+}
+
+Expected reference_of(const Storage& storage, const Part& output) {
+  if (!output.reference) throw Error("the suite never checks `{}` with Holds", storage.name);
+  Expected expected = output.reference();
+  if (expected.bytes.size() != output.bytes * (expected.near ? 2 : 1))
+    throw Error("the suite's reference for `{}` has the wrong length", storage.name);
+  return expected;
 }
 
 }  // namespace warplab

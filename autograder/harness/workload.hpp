@@ -1,15 +1,68 @@
 #pragma once
 
-#include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "device/device.hpp"
-#include "harness/recorder.hpp"
-#include "harness/storage.hpp"
 
+/// The buffers and arguments of one case as its test has stated them, without their types.
 namespace warplab {
+
+class Recorder;
+
+/// What an output must hold: its very bytes, or a Near for each float.
+struct Expected {
+  std::shared_ptr<const void> owner;
+  std::span<const std::uint8_t> bytes;
+  bool near = false;
+};
+
+/// A range of an allocation that is an input or an output.
+struct Part {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t element_bytes = 1;
+  Dim3 shape{0, 0, 0};  ///< Of its elements, if that helps to say where one is.
+  std::function<std::string(const std::uint8_t*)> show;
+
+  /// An input's way to fill some bytes with random elements; empty for an output.
+  std::function<void(std::span<std::uint8_t>, std::uint64_t seed)> draw;
+  std::uint64_t seed = 0;
+  std::span<const std::uint8_t> drawn{};  ///< Where its elements were last drawn.
+  Bytes host{};                           ///< Room for them, where they are not drawn in place.
+
+  /// An output's reference, computed from what the inputs hold at the time.
+  std::function<Expected()> reference{};
+
+  /// Draws all of an input piece by piece, on all cores.
+  void draw_into(std::span<std::uint8_t> place);
+  void draw_on_host();
+};
+
+/// One allocation. What is in no part holds garbage that must be left alone.
+struct Storage {
+  std::string name;
+  std::uint64_t bytes = 0;
+  std::uint64_t element_bytes = 1;
+  std::uint64_t seed = 0;
+  int misalignment = 0;
+  bool blank = false;    ///< Its garbage is no data at all, so using it is a fault.
+  bool scratch = false;  ///< The function may do as it likes with it.
+  std::vector<std::shared_ptr<Part>> parts{};
+  Address address = 0;
+
+  [[nodiscard]] Extent extent() const { return {address, bytes}; }
+  [[nodiscard]] Extent extent(const Part& part) const {
+    return {address + part.offset, part.bytes};
+  }
+
+  /// The ranges between the parts, which must not change.
+  [[nodiscard]] std::vector<Extent> gaps() const;
+};
 
 /// A number, or with `storage` a pointer `word` bytes into it.
 struct Argument {
@@ -17,7 +70,6 @@ struct Argument {
   const Storage* storage = nullptr;
 };
 
-/// The buffers and arguments of one case, as its test has stated them.
 struct Workload {
   std::vector<std::shared_ptr<Storage>> storages;
   std::vector<Argument> arguments;
@@ -35,26 +87,29 @@ struct Workload {
   }
 
   [[nodiscard]] std::uint64_t bytes_of(bool inputs) const;
+  [[nodiscard]] std::uint64_t bytes() const;
+  [[nodiscard]] std::vector<std::uint64_t> words() const;
 
-  /// Gives each storage memory on a device, and tells the recorder of it.
-  void place(Device& device, Recorder& recorder) const;
-  void remove(Device& device, Recorder& recorder) const;
-
-  /// Draws new inputs on the host.
-  void draw_inputs(std::uint64_t draw_seed) const;
+  void poison_gaps(Device& device) const;
 
   /// Fills the outputs and the scratch with garbage.
   void poison_writable(Device& device) const;
-
-  /// Puts random inputs on the device, and garbage everywhere else.
-  void prepare(Device& device) const;
-
-  /// The same, with the inputs that were last drawn.
-  void load(Device& device) const;
-
-  void read_outputs(Device& device) const;
-
-  [[nodiscard]] std::vector<std::uint64_t> words() const;
 };
+
+/// While this lasts, each storage has memory on a device, and the recorder knows of it.
+class Placement {
+ public:
+  Placement(const Workload& workload, Device& device, Recorder& recorder);
+  Placement(const Placement&) = delete;
+  ~Placement();
+
+ private:
+  const Workload& workload_;
+  Device& device_;
+  Recorder& recorder_;
+};
+
+/// Throws an Error if the suite has given the output none, or one of the wrong length.
+Expected reference_of(const Storage& storage, const Part& output);
 
 }  // namespace warplab

@@ -1,8 +1,6 @@
 #include "harness/wrong_output.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
+#include <fmt/format.h>
 
 #include "device/near.hpp"
 #include "model/text.hpp"
@@ -10,86 +8,80 @@
 namespace warplab {
 namespace {
 
-std::string element_name(const Storage& storage, const Part& part, std::uint64_t index) {
+std::string element_name(const Actual& actual, std::uint64_t index) {
+  const Part& part = actual.part;
   std::string name =
-      fmt::format("`{}[{}]`", storage.name, part.offset / part.element_bytes + index);
+      fmt::format("`{}[{}]`", actual.storage.name, part.offset / part.element_bytes + index);
   return part.shape.count() == 0
              ? name
              : fmt::format("{}, at {},", name, position_text(part.shape, index));
 }
 
-/// A memset or a copy from the host leaves no writer, but does change the output.
-bool has_host_writes(const Plan& plan, Address address) {
-  return std::ranges::any_of(plan, [&](const Step& step) {
-    const auto* fill = std::get_if<Fill>(&step);
-    const auto* upload = std::get_if<Upload>(&step);
-    return (fill != nullptr &&
-            Extent{fill->row.address, fill->rows * fill->pitch}.holds(address, 1)) ||
-           (upload != nullptr && Extent{upload->address, upload->bytes.size()}.holds(address, 1));
-  });
-}
+}  // namespace
 
-Finding never_written(const std::string& element, const SimulatedRun& run) {
-  if (kernels_of(run.plan()).empty()) {
+Finding never_written(const Actual& actual, std::uint64_t index, const Writes& writes) {
+  if (writes.largest_launch.kernel.name.empty()) {
     return {Kind::wrong_output,
             {},
-            fmt::format("{} is never written, since no kernel is launched", element),
+            element_name(actual, index) + " is never written, since no kernel is launched",
             "Launch a kernel whenever there is work to do. A result such as a sum must be written "
             "even when the input is empty."};
   }
   return {
       .kind = Kind::wrong_output,
-      .message = element + " is never written",
+      .message = element_name(actual, index) + " is never written",
       .suggestion =
           "Work out which thread should write it. Does the grid have that thread? In the kernel, "
           "does its index reach this element, and does no guard or `return` stop it first?",
-      .stack = run.observation().largest_launch.stack};
+      .stack = writes.largest_launch.stack};
 }
 
-}  // namespace
-
-std::optional<Finding> wrong_output(const Storage& storage, const Part& output,
-                                    const Expected& expected, const Mismatch& mismatch,
-                                    const SimulatedRun* run) {
-  const Extent extent = storage.extent(output);
-  const std::uint64_t size = output.element_bytes;
-  if (mismatch.count == 0) {
-    const auto unwritten =
-        run != nullptr && !expected.near ? run->first_unwritten(extent) : std::nullopt;
-    if (!unwritten) return std::nullopt;
-    return never_written(element_name(storage, output, (*unwritten - extent.address) / size), *run);
-  }
-
-  const std::uint64_t index = mismatch.first;
-  const Address address = extent.address + index * size;
-  const std::string element = element_name(storage, output, index);
-  const std::string actual = output.show(&output.host[index * size]);
+std::optional<Finding> wrong_output(const Actual& actual, const Expected& expected,
+                                    const Writes& writes) {
+  const auto [index, count] = compare(actual, expected);
+  if (count == 0) return std::nullopt;
+  const Part& part = actual.part;
+  const std::string value = part.show(&actual.bytes[index * part.element_bytes]);
   const Near near =
       expected.near ? reinterpret_cast<const Near*>(expected.bytes.data())[index] : Near{0, 0};
-  const std::optional<SourceLine> writer = run != nullptr ? run->writer(address) : std::nullopt;
+  const std::optional<SourceLine> writer = writes.writer(actual.address_of(index));
+
   constexpr std::uint64_t most_by_hand = 1000;
   Finding finding{Kind::wrong_output, writer.value_or(SourceLine{}), "",
                   index < most_by_hand
                       ? "Work this element out by hand, and follow the thread that writes it."
                       : "All before it are right. Work out which block and thread write this one, "
                         "and what happens there for the first time."};
+  if (!writer) finding.stack = writes.largest_launch.stack;
   if (near.must_be_kept()) {
-    finding.message =
-        fmt::format("{} is overwritten with {}, and must be left as it was", element, actual);
+    finding.message = fmt::format("{} is overwritten with {}, and must be left as it was",
+                                  element_name(actual, index), value);
     finding.suggestion = "Check which threads the guard lets through.";
-  } else if (run != nullptr && !writer && !has_host_writes(run->plan(), address)) {
-    finding = never_written(element, *run);
+  } else if (!writer && actual.is_garbage(index)) {
+    finding = never_written(actual, index, writes);
   } else {
     finding.message = fmt::format(
-        "{} is {}, and should be {}", element, actual,
+        "{} is {}, and should be {}", element_name(actual, index), value,
         expected.near ? fmt::format("{:.7g}, give or take {:.2g}", near.value, near.tolerance)
-                      : output.show(&expected.bytes[index * size]));
+                      : part.show(&expected.bytes[index * part.element_bytes]));
   }
-  if (mismatch.count > 1) {
-    finding.message += fmt::format(". {} of the {} elements are wrong", grouped(mismatch.count),
-                                   grouped(output.bytes / size));
+  if (count > 1) {
+    finding.message += fmt::format(". {} of the {} elements are wrong", grouped(count),
+                                   grouped(part.bytes / part.element_bytes));
   }
   return finding;
+}
+
+Launch largest_launch_of(const Plan& plan) {
+  const auto threads = [](const Launch& launch) {
+    return launch.grid.count() * launch.block.count();
+  };
+  Launch largest;
+  for (const Step& step : plan) {
+    const auto* launch = std::get_if<Launch>(&step);
+    if (launch != nullptr && threads(*launch) >= threads(largest)) largest = *launch;
+  }
+  return largest;
 }
 
 }  // namespace warplab

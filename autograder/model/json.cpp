@@ -140,19 +140,25 @@ void to_json(Json& json, const LessonResult& value) {
                                 {"share", timed->share},
                                 {"threshold", timed->threshold},
                                 {"spread", timed->spread},
-                                {"samples", timed->samples}});
+                                {"samples", timed->samples},
+                                {"at_least", timed->at_least},
+                                {"at_most", timed->at_most},
+                                {"setting", timed->setting},
+                                {"line", timed->line}});
     if (timed->milliseconds != 0) checks["bandwidth"]["milliseconds"] = timed->milliseconds;
     if (timed->scale != 0) checks["bandwidth"]["scale"] = timed->scale;
   }
   json = {{"lesson", value.lesson},
           {"file", value.file},
           {"seed", value.seed},
-          {"gpu", value.gpu ? Json(*value.gpu) : Json()},
+          {"gpu", value.gpu},
           {"points", points_json(value.score.points)},
           {"max_points", points_json(value.score.max_points)},
           {"unmeasured_points", points_json(value.score.unmeasured_points)},
           {"checks", checks},
-          {"printed", value.printed}};
+          {"printed", value.printed},
+          {"quick", value.quick},
+          {"notes", value.notes}};
 }
 
 void from_json(const Json& json, LessonResult& value) {
@@ -161,7 +167,9 @@ void from_json(const Json& json, LessonResult& value) {
   json.at("file").get_to(value.file);
   json.at("seed").get_to(value.seed);
   json.at("printed").get_to(value.printed);
-  if (!json.at("gpu").is_null()) value.gpu = json["gpu"].get<std::string>();
+  json.at("gpu").get_to(value.gpu);
+  value.quick = json.value("quick", false);
+  value.notes = json.value("notes", value.notes);
   value.score = {json.at("points"), json.at("max_points"), json.at("unmeasured_points")};
   const Json& checks = json.at("checks");
   for (const Check check : all_checks) {
@@ -175,6 +183,12 @@ void from_json(const Json& json, LessonResult& value) {
                        timed.at("threshold"),    timed.at("spread"),
                        timed.at("samples"),      timed.value("milliseconds", 0.0),
                        timed.value("scale", 0.0)};
+    Bandwidth& own = *value.bandwidth;
+    own.at_least = timed.value("at_least", own.share);
+    if (timed.contains("at_most")) timed["at_most"].get_to(own.at_most);
+    own.setting = timed.value("setting", "");
+    const std::vector<Finding>& findings = value[Check::bandwidth].findings;
+    own.line = timed.value("line", findings.empty() ? 0 : findings.front().where.line);
   }
 }
 

@@ -9,6 +9,17 @@
 #include "model/program.hpp"
 #include "model/result.hpp"
 
+/// An empty optional is null.
+template <typename T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(ordered_json& json, const std::optional<T>& value) {
+    json = value ? ordered_json(*value) : ordered_json();
+  }
+  static void from_json(const ordered_json& json, std::optional<T>& value) {
+    value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
+  }
+};
+
 /// The model as JSON: what `--json` prints, and what warplab's processes send each other.
 namespace warplab {
 

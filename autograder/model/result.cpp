@@ -32,9 +32,18 @@ std::string speed_text(const Bandwidth& bandwidth, std::string_view setting) {
                      setting.empty() ? "" : " ", setting, bandwidth.share);
 }
 
-std::string shortfall_text(const Bandwidth& bandwidth) {
-  return fmt::format("the function reaches {:.2f} of the speed of cudaMemcpy, and needs {:.2f}",
-                     bandwidth.share, bandwidth.threshold);
+Status Bandwidth::against(double needed) const {
+  if (at_least >= needed) return Status::pass;
+  return at_most && *at_most < needed ? Status::fail : Status::unmeasured;
+}
+
+Bandwidth lower_of(const Bandwidth& one, const Bandwidth& other) {
+  Bandwidth lower = other.share < one.share ? other : one;
+  lower.at_least = std::min(one.at_least, other.at_least);
+  for (const auto& bound : {one.at_most, other.at_most}) {
+    if (bound) lower.at_most = std::min(*bound, lower.at_most.value_or(*bound));
+  }
+  return lower;
 }
 
 double total(const Points& points) {

@@ -40,13 +40,21 @@ struct Bandwidth {
   int samples = 0;
   double milliseconds = 0;  ///< Of one call, which is what a profiler shows. 0 if it is not known.
   double scale = 0;  ///< The part of the lesson's timed size that was timed. 0 if it is not known.
+  /// Where the share lies for sure. These differ from it only if the samples were unsteady.
+  double at_least = share;
+  std::optional<double> at_most = share;
+  std::string setting{};  ///< Such as "at n = 8".
+  int line = 0;           ///< Of the largest launch.
+
+  /// `unmeasured` if the samples are too unsteady to tell.
+  [[nodiscard]] Status against(double needed) const;
 };
+
+/// The timing of an answer that must be fast on both of two inputs.
+Bandwidth lower_of(const Bandwidth& one, const Bandwidth& other);
 
 /// "2,900 GB/s at n = 8: a share of 0.95 of cudaMemcpy". `setting` may be empty.
 std::string speed_text(const Bandwidth& bandwidth, std::string_view setting = {});
-
-/// The message of a `too-slow` finding.
-std::string shortfall_text(const Bandwidth& bandwidth);
 
 /// What each check is worth.
 using Points = std::array<double, all_checks.size()>;
@@ -71,6 +79,8 @@ struct LessonResult {
   std::optional<Bandwidth> bandwidth;
   std::string printed;  ///< The start of what the submission printed.
   Score score;
+  bool quick = false;              ///< The large sizes were left out.
+  std::vector<std::string> notes;  ///< On sizes that could not be checked.
 
   CheckResult& operator[](Check check) { return checks.at(static_cast<std::size_t>(check)); }
   const CheckResult& operator[](Check check) const {

@@ -26,8 +26,8 @@ std::uint32_t reduced(const Barrier& barrier, BarrierKind kind) {
   return (kind == BarrierKind::all ? count == barrier.arrived : count > 0) ? 1 : 0;
 }
 
-void open(Block& block, Barrier& barrier, Environment& environment) {
-  environment.notify(&Observer::on_barrier, block, barrier);
+void open(Block& block, Barrier& barrier, Audience audience) {
+  audience.notify(&Observer::on_barrier, block, barrier);
   const BarrierKind kind = barrier.arrivals.front().op->barrier;
   const std::uint32_t result = kind >= BarrierKind::count ? reduced(barrier, kind) : 0;
   for (const auto& [warp, lanes, op] : barrier.arrivals) {
@@ -45,7 +45,7 @@ void open(Block& block, Barrier& barrier, Environment& environment) {
 
 }  // namespace
 
-void arrive(Warp& warp, const Op& op, Mask lanes, Environment& environment) {
+void arrive(Warp& warp, const Op& op, Mask lanes, Audience audience) {
   Block& block = *warp.block;
   const int pc = static_cast<int>(block.grid->kernel.index_of(op));
   const bool waits = op.barrier != BarrierKind::arrive;
@@ -55,25 +55,25 @@ void arrive(Warp& warp, const Op& op, Mask lanes, Environment& environment) {
   barrier.arrived += std::popcount(lanes);
   barrier.arrivals.push_back({&warp, lanes, &op});
   if (barrier.threads != 0) {
-    environment.notify(&Observer::on_counted_arrival, barrier.arrivals.back(), barrier);
+    audience.notify(&Observer::on_counted_arrival, barrier.arrivals.back(), barrier);
   }
-  release_barriers(block, environment);
+  if (is_complete(block, barrier)) open(block, barrier, audience);
 }
 
-void release_barriers(Block& block, Environment& environment) {
+void release_barriers(Block& block, Audience audience) {
   for (auto& [number, barrier] : block.barriers) {
-    if (is_complete(block, barrier)) open(block, barrier, environment);
+    if (is_complete(block, barrier)) open(block, barrier, audience);
   }
 }
 
-void force_barriers(Block& block, Environment& environment) {
+void force_barriers(Block& block, Audience audience) {
   Barrier all;
   for (const auto& [number, barrier] : block.barriers) {
     all.arrivals.insert(all.arrivals.end(), barrier.arrivals.begin(), barrier.arrivals.end());
     all.arrived += barrier.arrived;
   }
   block.barriers.clear();
-  open(block, all, environment);
+  open(block, all, audience);
 }
 
 }  // namespace warplab::sim

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "simulator/executor.hpp"
+#include "simulator/observer.hpp"
 
 namespace warplab::sim {
 
 /// Lanes reach a barrier op. They wait there, unless they only announce their arrival.
-void arrive(Warp& warp, const Op& op, Mask lanes, Environment& environment);
+void arrive(Warp& warp, const Op& op, Mask lanes, Audience audience);
 
 /// Opens each barrier that has all its threads. A thread that has exited holds up none.
-void release_barriers(Block& block, Environment& environment);
+void release_barriers(Block& block, Audience audience);
 
 /// Ends a deadlock: opens every barrier, as if they were one.
-void force_barriers(Block& block, Environment& environment);
+void force_barriers(Block& block, Audience audience);
 
 }  // namespace warplab::sim

@@ -1,12 +1,11 @@
 #include "simulator/interpreter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <climits>
 #include <utility>
 
-#include "model/text.hpp"
 #include "simulator/barriers.hpp"
 #include "simulator/collectives.hpp"
 #include "simulator/services.hpp"
@@ -14,39 +13,29 @@
 namespace warplab::sim {
 namespace {
 
-constexpr std::int64_t warp_quantum = 1 << 14;
-constexpr std::uint64_t block_quantum = 1 << 19;
-
-/// Enough for a value and a flag, twice. A block that stores many need not pause for each.
-constexpr int flags_with_a_pause = 4;
+// The ops that a warp or a block runs before the next one, unless it waits sooner.
+constexpr std::int64_t watched_warp_quantum = 1 << 14;
+constexpr std::int64_t parallel_warp_quantum = 1 << 10;
+constexpr std::uint64_t parallel_block_quantum = 1 << 15;
+constexpr std::int64_t held_warp_quantum = 64;  // Enough to take a lock and give it back.
 
 /// Clocks measure nothing here. They only move on, so that a loop that waits for one ends.
 constexpr std::uint64_t clock_step = 1000;
 
-template <typename Cell>
-void compute_some_lanes(Registers& registers, const Op& op, const void* const* inputs,
-                        Mask active) {
-  Lanes<Cell> values;
-  op.evaluate(values.data(), inputs);
-  Cell* target = registers.cells<Cell>(op.outputs[0]);
-  for (int lane = 0; lane < warp_size; ++lane) {
-    const Cell chosen = Cell{0} - ((active >> lane) & 1U);
-    target[lane] = (values[lane] & chosen) | (target[lane] & ~chosen);
-  }
-}
-
-void compute(Warp& warp, const Op& op, Mask active) {
-  Registers& registers = warp.registers;
-  const std::array<const void*, 4> inputs{
-      registers.data(op.inputs[0]), registers.data(op.inputs[1]), registers.data(op.inputs[2]),
-      registers.data(op.inputs[3])};
-  if (active == warp.live) {
-    op.evaluate(registers.data(op.outputs[0]), inputs.data());
-  } else if (op.outputs[0].wide) {
-    compute_some_lanes<std::uint64_t>(registers, op, inputs.data(), active);
-  } else {
-    compute_some_lanes<std::uint32_t>(registers, op, inputs.data(), active);
-  }
+/// `evaluate` takes the result's row and the inputs' rows.
+template <typename Evaluate>
+void compute(Warp& warp, const Wiring& wiring, Mask active, Evaluate evaluate) {
+  const Registers& registers = warp.registers;
+  const std::array<const void*, max_inputs> inputs{
+      registers.at(wiring.inputs[0]), registers.at(wiring.inputs[1]),
+      registers.at(wiring.inputs[2]), registers.at(wiring.inputs[3])};
+  void* const target = registers.at(wiring.output);
+  if (active == warp.live) return evaluate(target, inputs.data());
+  with_cell_of({0, wiring.wide}, [&]<typename Cell>(Cell) {
+    Lanes<Cell> values;
+    evaluate(values.data(), inputs.data());
+    blend(static_cast<Cell*>(target), values, active);
+  });
 }
 
 /// Takes the ready lanes at the lowest op out of the warp's paths. `join` becomes the op at which
@@ -57,15 +46,16 @@ Path take_next_path(Warp& warp, int& join) {
     if (path.state == Path::ready) next.pc = std::min(next.pc, path.pc);
   }
   join = INT_MAX;
-  std::erase_if(warp.paths, [&](const Path& path) {
-    if (path.state != Path::ready) return false;
-    if (path.pc == next.pc) {
+  auto kept = warp.paths.begin();
+  for (const Path& path : warp.paths) {
+    if (path.state == Path::ready && path.pc == next.pc) {
       next.lanes |= path.lanes;
-    } else {
-      join = std::min(join, path.pc);
+      continue;
     }
-    return path.pc == next.pc;
-  });
+    if (path.state == Path::ready) join = std::min(join, path.pc);
+    *kept++ = path;
+  }
+  warp.paths.erase(kept, warp.paths.end());
   return next;
 }
 
@@ -74,17 +64,24 @@ std::uint64_t mixed(std::uint64_t value) {
   return value ^ (value >> 29);
 }
 
-/// At a backward branch: whether this iteration polled just what the last one did.
-bool is_spinning(Warp& warp) {
-  if (warp.polled == 0) return false;
-  const bool same = warp.polled == warp.polled_before;
-  warp.polled_before = std::exchange(warp.polled, 0);
-  return same;
+/// A hash of some lanes' values.
+std::uint64_t hash_of(const Registers& registers, Register reg, Mask lanes) {
+  std::uint64_t sum = 0;  // Of hashes that do not wait for each other.
+  for (const int lane : LanesOf{lanes})
+    sum += mixed(registers.get(reg, lane) ^ (std::uint64_t{1} + lane) << 56);
+  return sum;
 }
 
 bool sets_flag(const Op& op) {
   return op.ordering.strong && (op.action == Action::store || op.memory.exchange) &&
          op.memory.space != ptx::StateSpace::shared;
+}
+
+/// Later blocks get to look for a flag before it is there, as they may on a GPU.
+bool pauses_before_flag(Block& block) {
+  const bool pause = (block.pauses & 1) != 0;
+  block.pauses = pause ? block.pauses - 1 : block.pauses >> 1;
+  return pause;
 }
 
 void park(Warp& warp, int pc, Mask lanes, Path::State state = Path::ready) {
@@ -98,120 +95,196 @@ void set_lanes(Warp& warp, Register target, Mask lanes, std::uint64_t value) {
 }  // namespace
 
 Interpreter::Interpreter(const Grid& grid, Environment& environment)
-    : grid_(grid),
-      code_(grid.kernel.ops.data()),
-      environment_(environment),
-      memory_(grid, environment),
-      last_loop_(&code_[grid.kernel.start]) {}
+    : grid_(grid), environment_(environment), memory_(grid, environment) {}
 
-Turn Interpreter::run_turn(Block& block) {
-  const std::uint64_t start = block.executed;
-  activity_ = {};
-  while (block.live_threads > 0) {
-    activity_.ran = activity_.spun = activity_.exited = false;
-    for (Warp& warp : block.warps) run_warp(warp);
-    if (block.live_threads == 0) break;
-    if (!activity_.ran) {
-      environment_.notify(&Observer::on_deadlock, block);
-      if (!force_meetings(block, environment_)) force_barriers(block, environment_);
-    }
-    if (activity_.published || activity_.paused) return Turn::published;
-    if (activity_.spun && !activity_.exited) return activity_.worked ? Turn::stalled : Turn::stuck;
-    if (block.executed - start > block_quantum)
-      return activity_.polled ? Turn::stalled : Turn::preempted;
-  }
-  pauses_.erase(block.index);
-  return Turn::finished;
+void Interpreter::begin_turn(Audience audience, WriteLog* log, const Turn& so_far) {
+  audience_ = audience;
+  log_ = log;
+  turn_ = so_far;
+  pass_ = {};
+  watched_ = false;
+  memory_.begin_turn(audience, log);
 }
 
-void Interpreter::run_warp(Warp& warp) {
+Turn Interpreter::run_watched(Block& block, std::uint64_t ops) {
+  begin_turn({environment_.observers}, nullptr, {});
+  watched_ = true;
+  const auto each = static_cast<std::int64_t>(ops / block.warps.size()) + 1;
+  return run_turn(block, ops, std::min(watched_warp_quantum, each));
+}
+
+Turn Interpreter::run_beside_others(Block& block, WriteLog& log, std::size_t log_bytes) {
+  begin_turn({}, &log, {});
+  log_bytes_ = log_bytes;
+  return run_turn(block, parallel_block_quantum, parallel_warp_quantum);
+}
+
+void Interpreter::run_held(Block& block, Turn& turn) {
+  begin_turn({}, nullptr, turn);
+  for (Warp& warp : block.warps) {
+    if (std::exchange(warp.held, false)) run_warp(warp, held_warp_quantum);
+  }
+  turn = turn_;
+  if (pass_.waited_for_block) turn.end = Turn::stalled;
+  if (block.live_threads == 0) turn.end = Turn::finished;
+}
+
+Turn Interpreter::run_turn(Block& block, std::uint64_t block_quantum, std::int64_t warp_quantum) {
+  const auto ended = [&](Turn::End end) {
+    turn_.end = end;
+    return turn_;
+  };
+  for (;;) {
+    pass_ = {};
+    bool any_held = false;
+    for (Warp& warp : block.warps) {
+      run_warp(warp, warp_quantum);
+      any_held = any_held || warp.held;
+    }
+    if (block.live_threads == 0) return ended(Turn::finished);
+    if (watched_ && (pass_.published || pass_.paused)) return ended(Turn::published);
+    if (pass_.waited_for_block && !pass_.exited) return ended(Turn::stalled);
+    if (pass_.paused || (any_held && !pass_.advanced)) return ended(Turn::preempted);
+    if (pass_.waited && !pass_.advanced) return ended(Turn::stalled);
+    if (turn_.counts.ops > block_quantum)
+      return ended(turn_.polled_globally ? Turn::stalled : Turn::preempted);
+    if (pass_.advanced) continue;
+    audience_.notify(&Observer::on_deadlock, block);
+    if (!force_meetings(block, audience_)) force_barriers(block, audience_);
+  }
+}
+
+void Interpreter::run_warp(Warp& warp, std::int64_t quantum) {
   for (Path& path : warp.paths) {
     if (path.state == Path::yielded) path.state = Path::ready;
   }
-  std::int64_t ops_left = warp_quantum;
-  while (ops_left > 0 && !activity_.paused) {
+  const std::uint64_t spin_ops_before = turn_.spin_ops;
+  std::int64_t ops = 0;
+  bool waits = false;
+  while (!pass_.paused && !warp.held && (ops < quantum || waits)) {
     int join = 0;
     const Path path = take_next_path(warp, join);
     if (path.lanes == 0) break;
-    activity_.ran = true;
+    // After a path that waits, the others get a whole quantum: it may be them that it waits for.
+    const std::int64_t allowed = waits ? quantum : quantum - ops;
+    std::int64_t ops_left = allowed;
     run_path(warp, path, join, ops_left);
+    ops += allowed - ops_left;
+    waits = !warp.paths.empty() && warp.paths.back().state == Path::yielded;
   }
-  charge(warp, warp_quantum - ops_left);
+  const std::uint64_t charged = ops - (turn_.spin_ops - spin_ops_before);
+  turn_.counts.ops += charged;
+  warp.block->executed += charged;
+  pass_.advanced = pass_.advanced || charged != 0;
 }
 
 void Interpreter::run_path(Warp& warp, Path path, int join, std::int64_t& ops_left) {
-  for (; path.pc < join; --ops_left) {
-    const Op& op = code_[path.pc];
-    if (warp.traced) environment_.notify(&Observer::on_step, warp, op, path.lanes);
+  const Op* const ops = grid_.kernel.ops.data();
+  const Wiring* const wiring = grid_.kernel.wiring.data();
+  std::int64_t left = ops_left;
+  std::int64_t left_at_loop = left;
+  while (path.pc < join) {
+    const Op& op = ops[path.pc];
+    const Wiring& wired = wiring[path.pc];
+    --left;
+    if (warp.traced != 0) audience_.notify(&Observer::on_step, warp, op, path.lanes);
+    if (wired.compute != nullptr) {
+      compute(warp, wired, path.lanes, wired.compute);
+      ++path.pc;
+      continue;
+    }
     const Mask active = op.active(warp.registers, path.lanes);
-    if (active == 0 || op.action == Action::compute) {
-      if (active != 0) compute(warp, op, active);
+    if (active == 0) {
+      ++path.pc;
+    } else if (op.action == Action::compute) {
+      compute(warp, wired, active,
+              [&](void* to, const void* const* from) { op.evaluate(to, from); });
       ++path.pc;
     } else if (op.action != Action::branch) {
-      if (!run_effect(warp, op, path, active)) {
-        --ops_left;
-        return;
-      }
+      const Flow flow = run_effect(warp, op, path, active);
+      if (flow == Flow::left) path.lanes = 0;
+      if (flow == Flow::put_off) ++left;
+      if (flow != Flow::next) break;
       path.pc += op.action == Action::copy_async ? 3 : 1;
     } else if (active != path.lanes) {
       park(warp, op.target, active);
       path = {path.pc + 1, path.lanes & ~active};
       join = std::min(join, op.target);
     } else if (std::exchange(path.pc, op.target) >= op.target) {
-      last_loop_ = &op;
-      const bool polls = warp.polled != 0;
-      if (is_spinning(warp) || (ops_left <= 0 && polls)) {
-        // A spin that counts its rounds never repeats itself, so a whole quantum counts too.
+      if (yields_at_loop(warp, op, std::exchange(left_at_loop, left) - left, left <= 0))
         path.state = Path::yielded;
-        activity_.spun = true;
-        if (ops_left <= 0) charge(warp, warp_quantum - std::exchange(ops_left, warp_quantum));
-        break;
-      }
-      if (ops_left <= 0) break;
+      if (path.state == Path::yielded || left <= 0) break;
     }
   }
+  ops_left = left;
   park(warp, path.pc, path.lanes, path.state);
 }
 
-bool Interpreter::run_effect(Warp& warp, const Op& op, const Path& path, Mask active) {
+/// At a backward branch. A warp waits if this round has polled just what the last one did. One that
+/// counts its rounds in memory never repeats itself, so a whole quantum of polls counts too.
+bool Interpreter::yields_at_loop(Warp& warp, const Op& op, std::int64_t round_ops,
+                                 bool quantum_spent) {
+  warp.block->last_loop = &op;
+  warp.block->last_looper = &warp;
+  const Polls polls = std::exchange(warp.polls, {});
+  if (polls.hash == 0) return false;
+  const bool repeats = std::exchange(warp.polled_before, polls.hash) == polls.hash;
+  if (!repeats && !quantum_spent) return false;
+  if (repeats && !polls.between_work) turn_.spin_ops += round_ops;
+  pass_.waited = true;
+  pass_.waited_for_block = pass_.waited_for_block || polls.global;
+  // What it waits for may be in the log of an earlier block.
+  warp.held = polls.global && log_ != nullptr;
+  return true;
+}
+
+Interpreter::Flow Interpreter::run_effect(Warp& warp, const Op& op, const Path& path, Mask active) {
   const auto leave = [&] { park(warp, path.pc + 1, path.lanes & ~active); };
+  const auto hold = [&] {
+    warp.held = true;
+    return Flow::put_off;
+  };
   switch (op.action) {
     case Action::load:
     case Action::store:
-    case Action::atomic:
-      if (sets_flag(op) && pauses_before_flag(*warp.block)) {
-        activity_.paused = true;
-        park(warp, path.pc, path.lanes);
-        return false;
-      }
-      run_access(warp, op, active);
-      return true;
-    case Action::fence: environment_.notify(&Observer::on_fence, warp, op, active); return true;
-    case Action::active_mask: set_lanes(warp, op.outputs[0], active, active); return true;
-    case Action::clock: set_lanes(warp, op.outputs[0], active, ++clock_ * clock_step); return true;
-    case Action::service: run_service(warp, op, active, memory_, environment_); return true;
-    case Action::copy_async: memory_.start_copy(warp, op, active); return true;
+    case Action::atomic: return run_access(warp, op, active);
+    case Action::fence:
+      if (log_ != nullptr && !log_->empty() && !op.ordering.block_scope) return hold();
+      audience_.notify(&Observer::on_fence, warp, op, active);
+      return Flow::next;
+    case Action::active_mask: set_lanes(warp, op.outputs[0], active, active); return Flow::next;
+    case Action::clock:
+      set_lanes(warp, op.outputs[0], active, warp.block->clock += clock_step);
+      return Flow::next;
+    case Action::service:
+      if (log_ != nullptr) return hold();
+      run_service(warp, op, active, memory_, environment_);
+      return Flow::next;
+    case Action::copy_async: memory_.start_copy(warp, op, active); return Flow::next;
     case Action::commit_copies:
       for (const int lane : LanesOf{active}) ++warp.committed_groups[lane];
-      return true;
-    case Action::await_copies: memory_.await_copies(warp, active, op.target); return true;
+      return Flow::next;
+    case Action::await_copies:
+      return memory_.await_copies(warp, active, op.target) ? Flow::next : hold();
     case Action::jump:
       leave();
       jump(warp, op, active);
-      return false;
+      return Flow::left;
     case Action::exit:
+      if (!warp.copies.empty() && !memory_.await_copies(warp, active, -1)) return hold();
       leave();
       exit(warp, active);
-      return false;
+      return Flow::left;
     case Action::barrier:
       leave();
-      arrive(warp, op, active, environment_);
-      return false;
+      arrive(warp, op, active, audience_);
+      return Flow::left;
     case Action::collective:
+      if (meet_at_once(warp, op, active, audience_)) return Flow::next;
       leave();
       park(warp, path.pc, active, Path::at_collective);
-      hold_meetings(warp, environment_);
-      return false;
+      hold_meetings(warp, audience_);
+      return Flow::left;
     case Action::trap:
       throw Halt(finding_at(
           grid_.launch, op, Kind::crash,
@@ -221,34 +294,35 @@ bool Interpreter::run_effect(Warp& warp, const Op& op, const Path& path, Mask ac
           grid_.launch, op, Kind::unsupported,
           fmt::format("the simulator lacks the PTX instruction `{}`", op.instruction->spelling()),
           "This says nothing against the code. docs/explain.md lists what is supported."));
-    default: return true;
+    default: return Flow::next;
   }
 }
 
-/// Later blocks get to look for a flag before it is there, as they may on a GPU. Every block pauses
-/// before its first, and the bits of its index say before which of the next few. So others also see
-/// a flag that is ahead of its value, or a state that is half written.
-bool Interpreter::pauses_before_flag(const Block& block) {
-  const std::uint64_t all = (block.index << 1 | 1) % (1U << flags_with_a_pause);
-  std::uint64_t& pauses = pauses_.try_emplace(block.index, all).first->second;
-  const bool pause = (pauses & 1) != 0;
-  pauses = pause ? pauses - 1 : pauses >> 1;
-  return pause;
-}
-
-void Interpreter::run_access(Warp& warp, const Op& op, Mask active) {
-  const bool polls = op.ordering.strong && op.outputs.count != 0;
-  const auto note = [&](Register reg) {
-    std::uint64_t sum = 0;  // Of hashes that do not wait for each other.
-    for (const int lane : LanesOf{active})
-      sum += mixed(warp.registers.get(reg, lane) ^ (std::uint64_t{1} + lane) << 56);
-    warp.polled = mixed(warp.polled ^ sum);
-  };
-  if (polls) note(op.inputs[0]);
-  memory_.access(warp, op, active);
-  if (polls) std::ranges::for_each(op.outputs, note);
-  (polls ? activity_.polled : activity_.worked) = true;
-  activity_.published = activity_.published || sets_flag(op);
+Interpreter::Flow Interpreter::run_access(Warp& warp, const Op& op, Mask active) {
+  const bool flag = watched_ && sets_flag(op);
+  if (flag ? pauses_before_flag(*warp.block) : log_ != nullptr && log_->bytes() > log_bytes_) {
+    pass_.paused = true;
+    return Flow::put_off;
+  }
+  const bool polls = op.ordering.strong && op.fetches;
+  const std::uint64_t address = polls ? hash_of(warp.registers, op.inputs[0], active) : 0;
+  if (!memory_.access(warp, op, active)) {
+    warp.held = true;
+    return Flow::put_off;
+  }
+  pass_.published = pass_.published || flag;
+  const int global_lanes = std::popcount(memory_.global_lanes());
+  if (op.action == Action::atomic) turn_.counts.global_atomics += global_lanes;
+  if (polls) {
+    warp.polls.hash = mixed(warp.polls.hash ^ address);
+    for (const Register output : op.outputs)
+      warp.polls.hash = mixed(warp.polls.hash ^ hash_of(warp.registers, output, active));
+    if (global_lanes != 0) warp.polls.global = turn_.polled_globally = true;
+  } else if (global_lanes != 0) {
+    warp.polls.between_work = turn_.worked = true;
+    if (op.action == Action::load) turn_.counts.loaded_bytes += global_lanes * op.memory.bytes();
+  }
+  return Flow::next;
 }
 
 void Interpreter::jump(Warp& warp, const Op& op, Mask active) const {
@@ -266,35 +340,11 @@ void Interpreter::jump(Warp& warp, const Op& op, Mask active) const {
 }
 
 void Interpreter::exit(Warp& warp, Mask lanes) {
-  memory_.await_copies(warp, lanes, -1);
   warp.live &= ~lanes;
   warp.block->live_threads -= std::popcount(lanes);
-  activity_.exited = true;
-  hold_meetings(warp, environment_);
-  release_barriers(*warp.block, environment_);
-}
-
-void Interpreter::charge(Warp& warp, std::uint64_t ops) {
-  Block& block = *warp.block;
-  block.executed += ops;
-  environment_.ops_left -= std::min(ops, environment_.ops_left);
-  if (block.executed > environment_.ops_per_block) {
-    throw Halt(
-        finding_at(grid_.launch, last_loop(), Kind::timeout,
-                   fmt::format("{} is still in this loop after its block has run {} instructions",
-                               warp_name(warp), grouped(environment_.ops_per_block)),
-                   "Check that the loop's condition can become false for every thread."));
-  }
-  if (environment_.ops_left == 0) {
-    throw Halt(
-        {.kind = Kind::limit,
-         .message = fmt::format("`{}`, with {} blocks of {} threads, needs more instructions than "
-                                "the simulator allows for this much data",
-                                grid_.kernel.name, grouped(grid_.launch.grid.count()),
-                                grid_.launch.block.count()),
-         .suggestion = "Size the grid, and each thread's work, to the data.",
-         .stack = grid_.launch.stack});
-  }
+  pass_.exited = true;
+  hold_meetings(warp, audience_);
+  release_barriers(*warp.block, audience_);
 }
 
 }  // namespace warplab::sim

@@ -1,63 +1,79 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
-
 #include "simulator/executor.hpp"
 #include "simulator/memory_unit.hpp"
 
 namespace warplab::sim {
 
-/// How a block's turn ended.
-enum class Turn : std::uint8_t {
-  finished,
-  stalled,    ///< It waits for something that another block must do.
-  stuck,      ///< The same, and it has touched memory only to poll.
-  published,  ///< It has just stored a flag that other blocks may wait for, or is about to.
-  preempted,
+/// What a block did until it let others run.
+struct Turn {
+  enum End : std::uint8_t {
+    finished,
+    stalled,    ///< It waits for something that another block must do.
+    published,  ///< It has just stored a flag that other blocks may wait for, or is about to.
+    preempted,
+  };
+
+  End end = preempted;
+  Counts counts;
+  std::uint64_t spin_ops = 0;
+  bool worked = false;  ///< It made a global access that was no poll.
+  bool polled_globally = false;
 };
 
-/// Runs the warps of a launch's blocks, op by op.
+/// Runs the warps of a launch's blocks, op by op. Each thread needs one of its own.
 class Interpreter {
  public:
   Interpreter(const Grid& grid, Environment& environment);
 
-  Turn run_turn(Block& block);
+  /// A turn of about `ops` at most, while no other block runs. The observers see it.
+  Turn run_watched(Block& block, std::uint64_t ops);
 
-  /// The latest backward branch, to blame for an endless loop.
-  [[nodiscard]] const Op& last_loop() const { return *last_loop_; }
+  /// A turn while other blocks run too. Its global writes go to a log, of about `log_bytes` at
+  /// most. A warp is `held` at an op whose result could depend on the other blocks' timing.
+  Turn run_beside_others(Block& block, WriteLog& log, std::size_t log_bytes);
+
+  /// Once the log has been applied: takes each held warp a little further, and adds that to `turn`.
+  void run_held(Block& block, Turn& turn);
 
  private:
-  /// What happened during a turn, to tell waiting from working.
-  struct Activity {
-    bool ran = false;
-    bool spun = false;
-    bool polled = false;
-    bool worked = false;  ///< It made an access that was no poll.
+  /// What happened while each warp ran once, to tell waiting from working.
+  struct Pass {
+    bool advanced = false;  ///< By more than a spin.
+    bool waited = false;
+    bool waited_for_block = false;  ///< On global memory.
     bool exited = false;
     bool published = false;
-    bool paused = false;  ///< Before one of the block's first flags.
+    bool paused = false;  ///< The turn must end at once.
   };
 
-  void run_warp(Warp& warp);
-  void run_path(Warp& warp, Path path, int join, std::int64_t& ops_left);
+  enum class Flow : std::uint8_t {
+    next,
+    left,     ///< The lanes have ended, or are parked elsewhere.
+    put_off,  ///< The op has not run.
+  };
 
-  /// Runs an op that neither computes nor branches. False if the path has ended or must wait.
-  bool run_effect(Warp& warp, const Op& op, const Path& path, Mask active);
-  bool pauses_before_flag(const Block& block);
-  void run_access(Warp& warp, const Op& op, Mask active);
+  void begin_turn(Audience audience, WriteLog* log, const Turn& so_far);
+  Turn run_turn(Block& block, std::uint64_t block_quantum, std::int64_t warp_quantum);
+  void run_warp(Warp& warp, std::int64_t quantum);
+  void run_path(Warp& warp, Path path, int join, std::int64_t& ops_left);
+  bool yields_at_loop(Warp& warp, const Op& op, std::int64_t round_ops, bool quantum_spent);
+
+  /// Runs an op that neither computes nor branches.
+  Flow run_effect(Warp& warp, const Op& op, const Path& path, Mask active);
+  Flow run_access(Warp& warp, const Op& op, Mask active);
   void jump(Warp& warp, const Op& op, Mask active) const;
   void exit(Warp& warp, Mask lanes);
-  void charge(Warp& warp, std::uint64_t ops);
 
   const Grid& grid_;
-  const Op* code_;
   Environment& environment_;
   MemoryUnit memory_;
-  Activity activity_;
-  std::map<std::uint64_t, std::uint64_t> pauses_;  // By running block: a bit for each next flag.
-  std::uint64_t clock_ = 0;
-  const Op* last_loop_;
+  Audience audience_;
+  bool watched_ = false;
+  WriteLog* log_ = nullptr;
+  std::size_t log_bytes_ = 0;
+  Turn turn_;
+  Pass pass_;
 };
 
 }  // namespace warplab::sim

@@ -60,7 +60,22 @@ struct Preset {
   std::uint64_t value = 0;
   int bytes = 0;
 
+  /// Whether it is the same in every warp of a launch.
+  [[nodiscard]] bool is_common() const {
+    return source != thread_index && source != block_index && source != warp &&
+           source != multiprocessor;
+  }
+
   auto operator<=>(const Preset&) const = default;
+};
+
+/// The little of an op that the interpreter's inner loop reads, so that a kernel stays in the
+/// cache.
+struct Wiring {
+  Compute compute = nullptr;  ///< Null unless it is a `compute` with no guard and no rounding mode.
+  std::array<std::uint32_t, max_inputs> inputs{};  ///< Places.
+  std::uint32_t output = 0;
+  bool wide = false;
 };
 
 /// A kernel and the functions it calls, decoded once and ready to run.
@@ -72,12 +87,16 @@ struct Kernel {
   const ptx::Function* entry = nullptr;
   std::vector<const ptx::Function*> functions;
   std::vector<Op> ops;
+  std::vector<Wiring> wiring;  ///< For each op.
   int start = 0;
   std::map<Address, int> jump_targets;
   std::map<int, Site> sites;  ///< By index into the module's locations.
   const Site* site = nullptr;
 
-  std::uint32_t rows = 0;
+  std::uint32_t rows = 0;           ///< That its registers are named by.
+  std::uint32_t own_places = 0;     ///< The rows that each warp needs for them,
+  std::uint32_t common_places = 0;  ///< and those that all warps share.
+  std::vector<Register> cleared;    ///< These may be read before they are written, and start as 0.
   std::vector<std::pair<Register, Preset>> presets;
   Register stack_pointer;
 

@@ -1,5 +1,7 @@
 #include "simulator/memory.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 
 namespace warplab::sim {
@@ -16,6 +18,14 @@ std::uint64_t distance(const Extent& extent, Address address) {
   return std::max(address - extent.address, extent.bytes) - extent.bytes;
 }
 
+/// A large array is touched all over, and its page faults would take longer than its kernels.
+void prefer_huge_pages(const Region& region) {
+  constexpr std::uint64_t huge_page = 2 << 20;
+  if (region.extent.bytes < 2 * huge_page) return;
+  const std::uint64_t lead = -reinterpret_cast<Address>(region.data) % huge_page;
+  madvise(region.data + lead, (region.extent.bytes - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 }  // namespace
 
 Region::Region(std::string label, Extent place)
@@ -26,6 +36,7 @@ Region::Region(std::string label, Extent place)
 Region& GlobalMemory::allocate(std::uint64_t bytes, std::string name, int misalignment) {
   const Address start = next_ + margin(bytes) + misalignment;
   Region region(std::move(name), {start, bytes});
+  prefer_huge_pages(region);
   next_ += 3 * margin(bytes);
   in_use_ += bytes;
   return regions_[start] = std::move(region);

@@ -1,7 +1,6 @@
 #include "simulator/memory_unit.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace warplab::sim {
 namespace {
@@ -17,42 +16,46 @@ constexpr std::array<Window, 3> windows{{{StateSpace::shared, shared_window},
                                          {StateSpace::local, local_window},
                                          {StateSpace::parameter, parameter_window}}};
 
-template <typename Element>
-Element read_element(const std::uint8_t* from) {
-  Element value;
-  std::memcpy(&value, from, sizeof value);
-  return value;
+/// Sets `consecutive` and `misaligned`.
+void classify(Access& access) {
+  const Lanes<Address>& addresses = access.addresses;
+  const auto bytes = static_cast<Address>(access.bytes);
+  Address gaps = 0;
+  Address any_bits = 0;
+  Address expected = addresses[0];
+  for (int lane = 0; lane < warp_size; ++lane, expected += bytes) {
+    gaps |= addresses[lane] ^ expected;
+    any_bits |= addresses[lane];
+  }
+  access.consecutive = gaps == 0 && access.lanes == all_lanes && access.space != StateSpace::local;
+  access.misaligned =
+      (any_bits & (bytes - 1)) == 0 ? 0 : access.lanes & lanes_where([&](int lane) {
+                                            return (addresses[lane] & (bytes - 1)) != 0;
+                                          });
 }
 
-/// Gathers what a store writes, so that observers can compare it with what is there.
-template <typename Element>
-void stage(Access& access) {
+/// The lanes whose bytes all lie in an extent, whether they take part or not.
+Mask lanes_inside(const Access& access, Extent extent) {
+  const Lanes<Address>& addresses = access.addresses;
+  if (extent.bytes < static_cast<std::uint64_t>(access.bytes)) return 0;
+  if (access.consecutive && extent.holds(addresses[0], warp_size * access.bytes)) return all_lanes;
+  const std::uint64_t last = extent.bytes - access.bytes;
+  return lanes_where([&](int lane) { return addresses[lane] - extent.address <= last; });
+}
+
+void run_atomic(const Access& access, const Access::Piece& piece) {
   const Op& op = *access.op;
-  const Registers& registers = access.warp->registers;
-  for (int element = 0; element < op.memory.elements; ++element) {
-    const auto gather = [&](const auto* source) {
-      for (int lane = 0; lane < warp_size; ++lane) {
-        const auto value = static_cast<Element>(source[lane]);
-        std::memcpy(&access.stored[lane][element * sizeof value], &value, sizeof value);
-      }
-    };
-    const Register source = op.inputs[1 + element];
-    source.wide ? gather(registers.cells<std::uint64_t>(source))
-                : gather(registers.cells<std::uint32_t>(source));
-  }
-}
-
-template <typename Element, typename Cell>
-void load_lanes(const Access& access, Mask lanes, const std::uint8_t* start, Cell* target) {
-  if (sizeof(Element) < sizeof(Cell) && access.op->memory.sign_extend) {
-    for (const int lane : LanesOf{lanes}) {
-      const auto value = read_element<std::make_signed_t<Element>>(start + access.offsets[lane]);
-      target[lane] = static_cast<Cell>(value);  // NOLINT(bugprone-signed-char-misuse): on purpose.
+  Registers& registers = access.warp->registers;
+  const AtomicOperands operands(op, registers);
+  std::uint8_t* const memory = piece.region->data;
+  with_element(op, [&]<typename Element>(Element) {
+    Lanes<Element> old{};
+    for (const int lane : LanesOf{piece.lanes}) {
+      old[lane] = update<Element>(op, memory + access.offsets[lane], operands.first[lane],
+                                  operands.second[lane]);
     }
-  } else {
-    for (const int lane : LanesOf{lanes})
-      target[lane] = static_cast<Cell>(read_element<Element>(start + access.offsets[lane]));
-  }
+    if (op.fetches) registers.set_some(op.outputs[0], old, piece.lanes);
+  });
 }
 
 }  // namespace
@@ -60,193 +63,180 @@ void load_lanes(const Access& access, Mask lanes, const std::uint8_t* start, Cel
 MemoryUnit::MemoryUnit(const Grid& grid, Environment& environment)
     : grid_(grid),
       environment_(environment),
-      arguments_("the kernel's arguments", {0, grid.launch.arguments.size()}) {
+      arguments_("the kernel's arguments", {0, grid.launch.arguments.size()}),
+      last_regions_(grid.kernel.ops.size()) {
   arguments_.initialized = true;
   std::ranges::copy(grid.launch.arguments, arguments_.data);
 }
 
-void MemoryUnit::access(Warp& warp, const Op& op, Mask lanes) {
-  access_.op = &op;
-  access_.warp = &warp;
-  access_.bytes = op.memory.bytes();
-  const auto add_offset = [&](const auto* base) {
-    for (int lane = 0; lane < warp_size; ++lane) {
-      access_.addresses[lane] = base[lane] + static_cast<Address>(op.memory.offset);
-    }
-  };
-  if (op.inputs[0].wide) {
-    add_offset(warp.registers.cells<std::uint64_t>(op.inputs[0]));
-  } else {
-    add_offset(warp.registers.cells<std::uint32_t>(op.inputs[0]));
+void MemoryUnit::begin_turn(Audience audience, WriteLog* log) {
+  audience_ = audience;
+  log_ = log;
+}
+
+bool MemoryUnit::access(Warp& warp, const Op& op, Mask lanes) {
+  Access& first = parts_[0];
+  first.op = &op;
+  first.warp = &warp;
+  first.bytes = op.memory.bytes();
+  first.space = op.memory.space;
+  first.lanes = lanes;
+  with_cell_of(op.inputs[0], [&]<typename Cell>(Cell) {
+    const Cell* const bases = warp.registers.cells<Cell>(op.inputs[0]);
+    const auto offset = static_cast<Address>(op.memory.offset);
+    for (int lane = 0; lane < warp_size; ++lane) first.addresses[lane] = bases[lane] + offset;
+  });
+  const bool generic = first.space == StateSpace::generic || first.space == StateSpace::parameter;
+  const std::span<Access> parts = generic ? split_by_space(lanes) : std::span(&first, 1);
+  for (Access& part : parts) {
+    locate(part);
+    if (log_ != nullptr && !can_run_beside_others(part)) return false;
   }
-  if (op.memory.space != StateSpace::generic && op.memory.space != StateSpace::parameter) {
-    return access_space(op.memory.space, lanes);
-  }
-  for (const Window& window : windows) {
-    const Mask inside = lanes & lanes_where([&](int lane) {
-                          return access_.addresses[lane] - window.start < window_bytes;
-                        });
-    for (const int lane : LanesOf{inside}) access_.addresses[lane] -= window.start;
-    if (inside != 0) access_space(window.space, inside);
+  for (Access& part : parts) transfer(part);
+  return true;
+}
+
+/// The first part is the global one, if there is one.
+std::span<Access> MemoryUnit::split_by_space(Mask lanes) {
+  Access& first = parts_[0];
+  std::array<std::pair<StateSpace, Mask>, windows.size() + 1> spaces{};
+  for (std::size_t at = 0; at < windows.size() && lanes != 0; ++at) {
+    const Address start = windows[at].start;
+    const Mask inside =
+        lanes & lanes_where([&](int lane) { return first.addresses[lane] - start < window_bytes; });
+    for (const int lane : LanesOf{inside}) first.addresses[lane] -= start;
+    spaces[at + 1] = {windows[at].space, inside};
     lanes &= ~inside;
   }
-  if (lanes != 0) access_space(StateSpace::global, lanes);
+  spaces[0] = {StateSpace::global, lanes};
+  std::size_t count = 0;
+  for (const auto& [space, inside] : spaces) {
+    if (inside == 0) continue;
+    if (count != 0) parts_[count] = first;
+    parts_[count].space = space;
+    parts_[count++].lanes = inside;
+  }
+  return {parts_.data(), count};
 }
 
-void MemoryUnit::access_space(StateSpace space, Mask lanes) {
-  const Address low_bits = access_.bytes - 1;
-  access_.space = space;
-  access_.lanes = lanes;
-  access_.misaligned =
-      lanes & lanes_where([&](int lane) { return (access_.addresses[lane] & low_bits) != 0; });
-  locate(space, lanes & ~access_.misaligned);
-  switch (access_.op->memory.element_bytes) {
-    case 1: return transfer<std::uint8_t>();
-    case 2: return transfer<std::uint16_t>();
-    case 4: return transfer<std::uint32_t>();
-    default: return transfer<std::uint64_t>();
-  }
-}
-
-void MemoryUnit::locate(StateSpace space, Mask lanes) {
-  access_.stray = lanes;
-  access_.pieces.clear();
-  if (space == StateSpace::global || space == StateSpace::constant) return locate_global(lanes);
-  if (space == StateSpace::shared) return locate_shared(lanes);
-  const bool local = space == StateSpace::local;
-  const Extent valid{0, local ? grid_.kernel.stack_bytes : arguments_.extent.bytes};
-  for (const int lane : LanesOf{lanes}) {
-    access_.offsets[lane] = access_.addresses[lane] + (local ? lane * valid.bytes : 0);
-  }
-  add_piece(local ? access_.warp->local : arguments_, lanes & lanes_where([&](int lane) {
-                                                        return valid.holds(access_.addresses[lane],
-                                                                           access_.bytes);
-                                                      }));
-}
-
-void MemoryUnit::locate_global(Mask lanes) {
-  while (lanes != 0) {
-    Region* region = environment_.memory.find(access_.addresses[first_lane(lanes)]);
-    Mask inside = 0;
-    if (region != nullptr && region->extent.bytes >= static_cast<std::uint64_t>(access_.bytes)) {
-      const Address start = region->extent.address;
-      const std::uint64_t last = region->extent.bytes - access_.bytes;
-      inside =
-          lanes & lanes_where([&](int lane) { return access_.addresses[lane] - start <= last; });
-      if (access_.pieces.empty()) {
-        for (int lane = 0; lane < warp_size; ++lane)
-          access_.offsets[lane] = access_.addresses[lane] - start;
-      } else {
-        for (const int lane : LanesOf{inside})
-          access_.offsets[lane] = access_.addresses[lane] - start;
-      }
-      add_piece(*region, inside);
-    }
-    lanes &= (lanes - 1) & ~inside;
-  }
-}
-
-void MemoryUnit::locate_shared(Mask lanes) {
-  for (int lane = 0; lane < warp_size; ++lane) {
-    access_.offsets[lane] = SharedLayout::offset_of(access_.addresses[lane]);
-  }
-  const auto slot_of = [&](int lane) {
-    return static_cast<std::uint32_t>(access_.addresses[lane]) >> SharedLayout::slot_bits;
-  };
-  Mask inside = 0;
-  while (lanes != 0) {
-    const std::uint32_t slot = slot_of(first_lane(lanes));
-    const Mask group = lanes & lanes_where([&](int lane) { return slot_of(lane) == slot; });
-    const auto* variable = grid_.kernel.shared.variable_at(access_.addresses[first_lane(lanes)]);
-    lanes &= ~group;
-    if (variable == nullptr) continue;
-    const std::uint64_t bytes =
-        variable->dynamic ? grid_.launch.shared_bytes : variable->place.bytes;
-    if (bytes < static_cast<std::uint64_t>(access_.bytes)) continue;
+MemoryUnit::Array MemoryUnit::array_at(const Access& access, Address address) {
+  if (access.space == StateSpace::local)
+    return {&access.warp->local, {0, grid_.kernel.stack_bytes}};
+  if (access.space == StateSpace::parameter) return {&arguments_, arguments_.extent};
+  if (access.space == StateSpace::shared) {
+    const auto* variable = grid_.kernel.shared.variable_at(address);
+    if (variable == nullptr) return {};
     const std::uint64_t start = variable->place.address;
-    const std::uint64_t last = bytes - access_.bytes;
-    inside |= group & lanes_where([&](int lane) { return access_.offsets[lane] - start <= last; });
+    return {&access.warp->block->shared,
+            {address - SharedLayout::offset_of(address) + start,
+             variable->dynamic ? grid_.launch.shared_bytes : variable->place.bytes},
+            start};
   }
-  add_piece(access_.warp->block->shared, inside);
+  Region*& region = last_regions_[grid_.kernel.index_of(*access.op)];
+  if (region == nullptr || region->data == nullptr || !region->extent.holds(address, 1))
+    region = environment_.memory.find(address);
+  return region == nullptr ? Array{} : Array{region, region->extent};
 }
 
-void MemoryUnit::add_piece(Region& region, Mask lanes) {
-  if (lanes != 0) access_.pieces.push_back({&region, lanes});
-  access_.stray &= ~lanes;
+void MemoryUnit::locate(Access& access) {
+  classify(access);
+  access.pieces.clear();
+  access.stray = access.lanes & ~access.misaligned;
+  bool first = true;
+  for (Mask left = access.stray; left != 0; first = false) {
+    const Array array = array_at(access, access.addresses[first_lane(left)]);
+    const Mask inside = left & lanes_inside(access, array.extent);
+    const Address origin = array.extent.address - array.start;
+    Lanes<std::uint64_t> offsets;
+    for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = access.addresses[lane] - origin;
+    blend(access.offsets.data(), offsets, first ? all_lanes : left);
+    access.stray &= ~inside;
+    left &= (left - 1) & ~inside;
+    if (inside == 0) continue;
+    if (access.pieces.empty() || access.pieces.back().region != array.region)
+      access.pieces.push_back({array.region});
+    access.pieces.back().lanes |= inside;
+  }
+  access.consecutive =
+      access.consecutive && access.pieces.size() == 1 && access.pieces[0].lanes == all_lanes;
+  if (access.space != StateSpace::local) return;
+  for (int lane = 0; lane < warp_size; ++lane)
+    access.offsets[lane] += lane * grid_.kernel.stack_bytes;
 }
 
-template <typename Element>
-void MemoryUnit::transfer() {
-  const Op& op = *access_.op;
-  Registers& registers = access_.warp->registers;
-  if (op.action == Action::store) stage<Element>(access_);
-  if ((access_.stray | access_.misaligned) != 0)
-    environment_.notify(&Observer::on_bad_address, access_);
-  environment_.notify(&Observer::on_access, access_);
-  for (const int lane : LanesOf{access_.stray | access_.misaligned}) {
+bool MemoryUnit::can_run_beside_others(const Access& access) const {
+  if ((access.stray | access.misaligned) != 0) return false;
+  if (access.space != StateSpace::global) return true;
+  if (access.op->action == Action::atomic) return !access.op->fetches;
+  return access.op->action == Action::store ||
+         std::ranges::none_of(access.pieces, [&](const Access::Piece& piece) {
+           return log_->may_hold(access, piece);
+         });
+}
+
+void MemoryUnit::transfer(Access& access) {
+  const Op& op = *access.op;
+  Registers& registers = access.warp->registers;
+  const Mask lost = access.stray | access.misaligned;
+  if (op.action == Action::store) pack(op, registers, access.stored);
+  if (lost != 0) environment_.notify(&Observer::on_bad_address, access);
+  audience_.notify(&Observer::on_access, access);
+
+  for (const Access::Piece& piece : access.pieces) {
+    if (op.action == Action::load) {
+      load(access, piece);
+    } else if (log_ != nullptr && access.space == StateSpace::global) {
+      log_->add(access, piece);
+    } else if (op.action == Action::store) {
+      scatter(access, piece);
+    } else {
+      run_atomic(access, piece);
+    }
+  }
+  for (const int lane : LanesOf{lost}) {
     for (const Register output : op.outputs) registers.set(output, lane, 0);
   }
-  for (const auto& [region, lanes] : access_.pieces) {
-    for (int element = 0; element < op.memory.elements; ++element) {
-      std::uint8_t* const start = region->data + element * sizeof(Element);
-      if (op.action == Action::store) {
-        for (const int lane : LanesOf{lanes}) {
-          std::memcpy(start + access_.offsets[lane],
-                      &access_.stored[lane][element * sizeof(Element)], sizeof(Element));
-        }
-      } else if (op.action == Action::load) {
-        const Register output = op.outputs[element];
-        output.wide
-            ? load_lanes<Element>(access_, lanes, start, registers.cells<std::uint64_t>(output))
-            : load_lanes<Element>(access_, lanes, start, registers.cells<std::uint32_t>(output));
-      } else {
-        for (const int lane : LanesOf{lanes}) {
-          const auto old = read_element<Element>(start + access_.offsets[lane]);
-          const auto value = static_cast<Element>(op.combine(old, registers.get(op.inputs[1], lane),
-                                                             registers.get(op.inputs[2], lane)));
-          std::memcpy(start + access_.offsets[lane], &value, sizeof value);
-          for (const Register output : op.outputs) registers.set(output, lane, old);
-        }
-      }
-    }
-  }
+}
+
+void MemoryUnit::load(const Access& access, const Access::Piece& piece) {
+  if (!access.consecutive) gather(access, piece, loaded_);
+  unpack(*access.op,
+         access.consecutive ? piece.region->data + access.offsets[0] : loaded_.all.data(),
+         piece.lanes, access.warp->registers);
 }
 
 void MemoryUnit::start_copy(Warp& warp, const Op& op, Mask lanes) {
-  PendingCopy& copy = warp.copies.emplace_back(
-      PendingCopy{.op = &op, .lanes = lanes, .group = warp.committed_groups});
-  for (const int lane : LanesOf{lanes}) {
-    copy.target[lane] = warp.registers.get(op.inputs[0], lane);
-    copy.source[lane] = warp.registers.get(op.inputs[1], lane);
-    copy.source_bytes[lane] = warp.registers.get(op.inputs[2], lane);
-  }
-  environment_.notify(&Observer::on_copy_start, warp, copy);
+  const Registers& registers = warp.registers;
+  warp.copies.push_back({&op, lanes, registers.get_all<Address>(op.inputs[0]),
+                         registers.get_all<Address>(op.inputs[1]),
+                         registers.get_all<std::uint32_t>(op.inputs[2]), warp.committed_groups});
+  audience_.notify(&Observer::on_copy_start, warp, warp.copies.back());
 }
 
-void MemoryUnit::await_copies(Warp& warp, Mask lanes, int groups_left) {
+bool MemoryUnit::await_copies(Warp& warp, Mask lanes, int groups_left) {
   for (PendingCopy& copy : warp.copies) {
     const Mask due =
         lanes & copy.lanes & lanes_where([&](int lane) {
           return static_cast<int>(warp.committed_groups[lane] - copy.group[lane]) > groups_left;
         });
-    if (due != 0) finish_copy(warp, copy, due);
+    if (due != 0 && !finish_copy(warp, copy, due)) return false;
     copy.lanes &= ~due;
   }
   std::erase_if(warp.copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+  return true;
 }
 
 /// Runs the load and the store that follow a `copy_async` op. Bytes past `source_bytes` are zeros.
-void MemoryUnit::finish_copy(Warp& warp, const PendingCopy& copy, Mask lanes) {
+bool MemoryUnit::finish_copy(Warp& warp, const PendingCopy& copy, Mask lanes) {
   const Op& load = copy.op[1];
   const Op& store = copy.op[2];
   const auto bytes = static_cast<std::uint32_t>(load.memory.bytes());
   const Mask whole =
       lanes & lanes_where([&](int lane) { return copy.source_bytes[lane] >= bytes; });
-  for (const int lane : LanesOf{lanes}) {
-    warp.registers.set(load.inputs[0], lane, copy.source[lane]);
-    warp.registers.set(store.inputs[0], lane, copy.target[lane]);
-  }
-  if (whole != 0) access(warp, load, whole);
+  if (whole != lanes && log_ != nullptr) return false;
+  warp.registers.set_some(load.inputs[0], copy.source, lanes);
+  warp.registers.set_some(store.inputs[0], copy.target, lanes);
+  if (whole != 0 && !access(warp, load, whole)) return false;
   for (const int lane : LanesOf{lanes & ~whole}) {
     std::array<std::uint32_t, 4> words{};
     const auto source = peek(warp, lane, copy.source[lane]);
@@ -254,26 +244,22 @@ void MemoryUnit::finish_copy(Warp& warp, const PendingCopy& copy, Mask lanes) {
     if (source.size() < copy.source_bytes[lane]) access(warp, load, lane_bit(lane));
     std::copy_n(source.begin(), std::min<std::size_t>(source.size(), copy.source_bytes[lane]),
                 reinterpret_cast<std::uint8_t*>(words.data()));
-    for (int word = 0; word < load.outputs.count; ++word)
+    for (std::size_t word = 0; word < load.outputs.size(); ++word)
       warp.registers.set(load.outputs[word], lane, words[word]);
   }
-  access(warp, store, lanes);
+  return access(warp, store, lanes);
 }
 
 std::span<const std::uint8_t> MemoryUnit::peek(Warp& warp, int lane, Address address) {
-  StateSpace space = StateSpace::global;
-  for (const Window& window : windows) {
-    if (address - window.start >= window_bytes) continue;
-    space = window.space;
-    address -= window.start;
-  }
-  access_.warp = &warp;
-  access_.bytes = 1;
-  access_.addresses[lane] = address;
-  locate(space, lane_bit(lane));
-  if (access_.pieces.empty()) return {};
-  const Region& region = *access_.pieces[0].region;
-  return std::span(region.data, region.extent.bytes).subspan(access_.offsets[lane]);
+  Access& access = parts_[0];
+  access.op = grid_.kernel.ops.data();
+  access.warp = &warp;
+  access.bytes = 1;
+  access.addresses[lane] = address;
+  locate(split_by_space(lane_bit(lane))[0]);
+  if (access.pieces.empty()) return {};
+  const Region& region = *access.pieces[0].region;
+  return std::span(region.data, region.extent.bytes).subspan(access.offsets[lane]);
 }
 
 }  // namespace warplab::sim

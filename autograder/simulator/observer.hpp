@@ -9,8 +9,6 @@
 
 namespace warplab::sim {
 
-inline constexpr int max_access_bytes = 16;
-
 /// Calls `use` with the size of an access as a constant, so that copies of it need no loop.
 template <typename Use>
 void with_size(int bytes, Use use) {
@@ -22,6 +20,14 @@ void with_size(int bytes, Use use) {
     default: return use(std::integral_constant<int, max_access_bytes>{});
   }
 }
+
+/// The bytes that each lane moves, side by side.
+struct LaneData {
+  alignas(64) std::array<std::uint8_t, std::size_t{warp_size} * max_access_bytes> all{};
+  std::size_t bytes = 0;  ///< For each lane.
+
+  std::span<const std::uint8_t> operator[](int lane) const { return {&all[lane * bytes], bytes}; }
+};
 
 /// One warp's load, store or atomic in one state space, just before it takes effect.
 struct Access {
@@ -41,7 +47,8 @@ struct Access {
   Lanes<Address> addresses{};      ///< In `space`.
   Lanes<std::uint64_t> offsets{};  ///< In the lane's region.
   std::vector<Piece> pieces;
-  Lanes<std::array<std::uint8_t, max_access_bytes>> stored{};  ///< What a store will write.
+  bool consecutive = false;  ///< All 32 lanes take part, each just after the one before.
+  LaneData stored;           ///< What a store will write.
 };
 
 /// Lanes of a warp that meet at a `_sync` call, just before they get their results.
@@ -101,6 +108,16 @@ class Observer {
   /// A region is about to be freed, and another may take its place. Shared and local memory go when
   /// their launch ends, in whatever way.
   virtual void on_release(const Region& /*region*/) {}
+};
+
+/// The observers that hear of an event.
+struct Audience {
+  std::span<Observer* const> observers;
+
+  template <typename... Params, typename... Args>
+  void notify(void (Observer::*event)(Params...), Args&&... args) const {
+    for (Observer* observer : observers) (observer->*event)(args...);
+  }
 };
 
 }  // namespace warplab::sim

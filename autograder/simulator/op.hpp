@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "model/cost.hpp"
 #include "ptx/module.hpp"
@@ -81,34 +82,25 @@ struct Ordering {
   bool block_scope = false;
 };
 
+/// The most that a lane moves in one request, as in the hardware. Anything wider is several ops.
+inline constexpr int max_access_bytes = 16;
+
 struct MemoryForm {
   ptx::StateSpace space = ptx::StateSpace::generic;
   std::uint8_t element_bytes = 0;
   std::uint8_t elements = 1;
   bool sign_extend = false;
-  bool read_only = false;  ///< `ld.global.nc`.
-  bool exchange = false;   ///< An atomic that may replace the value whatever it was.
-  bool plumbing = false;   ///< Passes a call's arguments, which a GPU does in registers.
+  bool read_only = false;    ///< `ld.global.nc`.
+  bool exchange = false;     ///< An atomic that may replace the value whatever it was.
+  bool integer_sum = false;  ///< An atomic that adds integers.
+  bool plumbing = false;     ///< Passes a call's arguments, which a GPU does in registers.
   std::int64_t offset = 0;
 
   [[nodiscard]] int bytes() const { return element_bytes * elements; }
 };
 
-template <std::size_t Capacity>
-struct RegisterList {
-  std::array<Register, Capacity> items{};
-  std::uint8_t count = 0;
-
-  void push_back(Register reg) {
-    items.at(count) = reg;
-    ++count;
-  }
-  Register operator[](std::size_t index) const { return items[index]; }
-  [[nodiscard]] const Register* begin() const { return items.data(); }
-  [[nodiscard]] const Register* end() const { return items.data() + count; }
-};
-
-inline constexpr std::size_t max_inputs = 5;
+/// Of a Compute. Other ops may have any number of inputs and outputs.
+inline constexpr std::size_t max_inputs = 4;
 
 /// One step of a decoded kernel. A PTX instruction becomes one or more of them.
 struct Op {
@@ -118,8 +110,9 @@ struct Op {
   int rounding = FE_TONEAREST;
   Compute compute = nullptr;
   Register guard{};
-  RegisterList<max_inputs> inputs{};
-  RegisterList<4> outputs{};
+  std::vector<Register> inputs{};
+  std::vector<Register> outputs{};
+  bool fetches = false;  ///< Some op reads its first output.
   int target = 0;
   BarrierKind barrier = BarrierKind::sync;
   CollectiveKind collective = CollectiveKind::sync;

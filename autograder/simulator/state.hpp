@@ -46,6 +46,13 @@ struct PendingCopy {
   Lanes<std::uint32_t> group{};
 };
 
+/// What a warp has read by atomics and volatile loads since its last backward branch.
+struct Polls {
+  std::uint64_t hash = 0;  ///< Of the addresses and the values.
+  bool global = false;
+  bool between_work = false;  ///< It has made other global accesses too.
+};
+
 struct Warp {
   Block* block = nullptr;
   int index = 0;  ///< In its block.
@@ -56,8 +63,9 @@ struct Warp {
   std::vector<Path> paths;
   std::uint8_t traced = 0;  ///< A bit for each observer that wants Observer::on_step.
 
-  std::uint64_t polled = 0;  ///< A hash of what it has polled since its last backward branch.
-  std::uint64_t polled_before = 0;
+  Polls polls;
+  std::uint64_t polled_before = 0;  ///< The hash of the round before.
+  bool held = false;                ///< It can go on only while no other block runs.
   std::vector<PendingCopy> copies;
   Lanes<std::uint32_t> committed_groups{};
 };
@@ -83,7 +91,11 @@ struct Block {
   std::vector<Warp> warps;
   std::uint32_t live_threads = 0;
   std::map<std::uint32_t, Barrier> barriers;
-  std::uint64_t executed = 0;  ///< Ops, each counted once for a warp.
+  std::uint64_t executed = 0;  ///< Ops, each counted once for a warp, without those of spins.
+  std::uint64_t clock = 0;
+  std::uint32_t pauses = 0;  ///< A bit for each of its next flags: whether it pauses before it.
+  const Op* last_loop = nullptr;  ///< Its latest backward branch, to blame for an endless loop.
+  const Warp* last_looper = nullptr;
 };
 
 /// "thread (3,1) of block 7".

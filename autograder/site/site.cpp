@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
-#include "grading/parallel.hpp"
 #include "model/file.hpp"
+#include "model/parallel.hpp"
 #include "model/text.hpp"
 #include "process/toolchain.hpp"
 #include "report/html.hpp"

@@ -129,7 +129,8 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
     case CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR: return give(value, 16);
     case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR:
     case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return give(value, 1024);
-    default: return give(value, 64 << 10);  // The two limits on shared memory.
+    case CU_DEVICE_ATTRIBUTE_RESERVED_SHARED_MEMORY_PER_BLOCK: return give(value, 0);
+    default: return give(value, 64 << 10);  // The limits on registers and shared memory.
   }
 }
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice) {

@@ -53,7 +53,6 @@ void TechniqueWatch::on_access(const sim::Access& access) {
         static_cast<std::uint64_t>(access.bytes) * std::popcount(access.lanes);
   }
   if (access.space != ptx::StateSpace::global) return;
-  if (is_atomic) techniques_.global_atomics += std::popcount(access.lanes);
   if (access.bytes >= 8 && !is_atomic) note_use(Technique::vector_access, launch, op);
   if (op.ordering.strong && !access.pieces.empty()) {
     const sim::Region* array = access.pieces[0].region;

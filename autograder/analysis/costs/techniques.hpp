@@ -18,8 +18,6 @@ struct Techniques {
   /// do the next turn of a loop and a global store that a later load may depend on.
   std::uint64_t load_batches = 0;
 
-  std::uint64_t global_atomics = 0;  ///< One for each lane.
-
   /// Loaded to see what other blocks have published. How often that takes depends on the schedule.
   std::uint64_t polled_bytes = 0;
 

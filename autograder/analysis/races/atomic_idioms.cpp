@@ -11,7 +11,7 @@ std::vector<bool> expected_by_swaps(const sim::Kernel& kernel) {
     for (const sim::Op& op : kernel.ops) {
       const bool swaps = op.action == sim::Action::atomic && op.instruction->has("cas");
       const bool copies =
-          op.action == sim::Action::compute && expected[op.outputs[0].row] && op.inputs.count == 1;
+          op.action == sim::Action::compute && expected[op.outputs[0].row] && op.inputs.size() == 1;
       if (!swaps && !copies) continue;
       const std::uint32_t row = op.inputs[swaps ? 1 : 0].row;
       grew = grew || !expected[row];
@@ -31,7 +31,7 @@ std::vector<AtomicIdiom> atomic_idioms(const sim::Kernel& kernel) {
   }
   std::vector<AtomicIdiom> idioms(kernel.ops.size());
   for (const sim::Op& op : kernel.ops) {
-    if (op.outputs.count != 1) continue;
+    if (op.outputs.size() != 1) continue;
     const std::uint32_t row = op.outputs[0].row;
     AtomicIdiom& idiom = idioms[kernel.index_of(op)];
     if (op.action == sim::Action::load && expected[row]) idiom = AtomicIdiom::guess;

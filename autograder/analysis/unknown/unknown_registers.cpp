@@ -17,12 +17,6 @@ constexpr std::array<std::uint64_t, 8> fillings{
 /// After the fillings, each input takes its neighbour's bits, which can make two of them equal.
 constexpr std::size_t trials = fillings.size() + 1;
 
-/// Calls `use` with a zero of the type that a register's cells have.
-template <typename Use>
-void with_cell(Register reg, Use use) {
-  reg.wide ? use(std::uint64_t{}) : use(std::uint32_t{});
-}
-
 }  // namespace
 
 void UnknownRegisters::set(Register reg, int lane, std::uint64_t bits, Origin origin) {
@@ -55,20 +49,20 @@ void UnknownRegisters::compute(const sim::Op& op, const sim::Registers& values, 
   const Register actual = spare(sim::max_inputs, output.wide);
   const Register tried = spare(sim::max_inputs + 1, output.wide);
   std::array<const void*, sim::max_inputs> rows{};
-  for (std::size_t at = 0; at < op.inputs.count; ++at) rows[at] = values.data(op.inputs[at]);
+  for (std::size_t at = 0; at < op.inputs.size(); ++at) rows[at] = values.data(op.inputs[at]);
   op.evaluate(scratch.data(actual), rows.data());
 
   sim::Lanes<std::uint64_t> differences{};
   for (std::size_t trial = 0; trial < trials; ++trial) {
-    for (std::size_t at = 0; at < op.inputs.count; ++at) {
+    for (std::size_t at = 0; at < op.inputs.size(); ++at) {
       const Register input = op.inputs[at];
       if ((lanes(input) & doubtful) == 0) continue;
-      const Register neighbour = op.inputs[at == 0 && op.inputs.count > 1 ? 1 : 0];
+      const Register neighbour = op.inputs[at == 0 && op.inputs.size() > 1 ? 1 : 0];
       sim::Lanes<std::uint64_t> filling;
       filling.fill(fillings[(trial + at) % fillings.size()]);
       for (const int lane : LanesOf{trial < fillings.size() ? 0 : doubtful})
         filling[lane] = values.get(neighbour, lane);
-      with_cell(input, [&]<typename Cell>(Cell) {
+      sim::with_cell_of(input, [&]<typename Cell>(Cell) {
         const Mask tainted = lanes(input);
         const Cell* const value = values.cells<Cell>(input);
         const Cell* const unknown = bits_.cells<Cell>(input);
@@ -81,14 +75,14 @@ void UnknownRegisters::compute(const sim::Op& op, const sim::Registers& values, 
       rows[at] = scratch.data(spare(at, input.wide));
     }
     op.evaluate(scratch.data(tried), rows.data());
-    with_cell(output, [&]<typename Cell>(Cell) {
+    sim::with_cell_of(output, [&]<typename Cell>(Cell) {
       const Cell* const one = scratch.cells<Cell>(tried);
       const Cell* const other = scratch.cells<Cell>(actual);
       for (int lane = 0; lane < warp_size; ++lane) differences[lane] |= one[lane] ^ other[lane];
     });
   }
   for (const int lane : LanesOf{doubtful}) {
-    const Register* source = std::ranges::find_if(
+    const auto source = std::ranges::find_if(
         op.inputs, [&](Register input) { return has_lane(lanes(input), lane); });
     set(output, lane, differences[lane], origin(*source, lane));
   }

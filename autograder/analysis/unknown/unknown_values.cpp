@@ -174,7 +174,7 @@ void UnknownValues::update(const sim::Access& access, const sim::Access::Piece& 
     if (old == 0 && !warp.traced) continue;
     const Origin of_old = old != 0 ? origin_of_read(access, *piece.region, lane, offset) : 0;
     UnknownRegisters& registers = trace(warp);
-    const Register operand = op.inputs[op.inputs.count - 1];
+    const Register operand = op.inputs[op.inputs.size() - 1];
     if (registers.bits(operand, lane) != 0) {
       bytes.set(offset, access.bytes, all_bits, registers.origin(operand, lane));
     } else {

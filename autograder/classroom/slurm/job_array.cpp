@@ -6,8 +6,8 @@
 #include <cstdlib>
 
 #include "course/stored.hpp"
-#include "grading/parallel.hpp"
 #include "model/file.hpp"
+#include "model/parallel.hpp"
 
 namespace warplab {
 namespace {

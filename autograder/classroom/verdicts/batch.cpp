@@ -10,9 +10,9 @@
 #include "classroom/formats/digest.hpp"
 #include "classroom/verdicts/rescoring.hpp"
 #include "grading/assigned.hpp"
-#include "grading/parallel.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
+#include "model/parallel.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {

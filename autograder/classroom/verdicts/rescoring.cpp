@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "course/threshold.hpp"
 #include "grading/score.hpp"
 #include "model/steadiness.hpp"
 
@@ -22,9 +23,10 @@ bool is_from_another_size(const LessonResult& result, const CheckOptions& option
          *options.scale != result.bandwidth->scale;
 }
 
-void move_threshold(LessonResult& result, double threshold, const Lesson& lesson) {
-  CheckResult& check = result[Check::bandwidth];
-  Bandwidth& timed = *result.bandwidth;
+void move_threshold(LessonResult& result, const CheckOptions& options, const Lesson& lesson) {
+  const double threshold = *options.threshold;
+  const CheckResult& check = result[Check::bandwidth];
+  const Bandwidth& timed = *result.bandwidth;
   const bool cannot_change = (check.status == Status::pass) == (threshold < timed.threshold);
   const bool clear = timed.spread <= steady_spread &&
                      std::abs(timed.share - threshold) >= close_margin * threshold;
@@ -33,16 +35,7 @@ void move_threshold(LessonResult& result, double threshold, const Lesson& lesson
                                            "{:.2f} to judge without timing it again",
                                            timed.share, threshold));
   }
-  timed.threshold = threshold;
-  const SourceLine launch =
-      check.findings.empty() ? SourceLine{result.file} : check.findings.front().where;
-  check = {Status::pass,
-           {},
-           fmt::format("{}, and the threshold is {:.2f}", speed_text(timed), threshold)};
-  if (timed.share >= threshold) return;
-  check.status = Status::fail;
-  check.findings.push_back(
-      {Kind::too_slow, launch, shortfall_text(timed), lesson.speed_suggestion});
+  apply_threshold(result, lesson, options);
 }
 
 }  // namespace
@@ -59,7 +52,7 @@ LessonResult rescored(LessonResult result, const CheckOptions& options, const Le
     drop_timing(result, "it was timed at another size than the threshold was set at");
   } else if (result.bandwidth && by_speed_alone && options.threshold &&
              *options.threshold != result.bandwidth->threshold) {
-    move_threshold(result, *options.threshold, lesson);
+    move_threshold(result, options, lesson);
   }
   result.score = score(result, options.points);
   return result;

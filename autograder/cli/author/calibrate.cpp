@@ -63,7 +63,7 @@ int run_calibrate(const CalibrateArguments& arguments) {
     }
     const std::filesystem::path file = profile_file(lesson.root, gpu, false);
     files.insert(file);
-    store_calibration(file, gpu, lesson, figures);
+    store_calibration(file, gpu_properties(), lesson, figures);
     if (!arguments.json) print_figures(lesson, figures);
   }
   Json together = Json::object();

@@ -19,7 +19,7 @@ void calibrate_if_needed(const Lesson& lesson, const std::string& gpu) {
   fmt::print(stderr, "Timing the solutions of lesson {} on the {}, once, to set its threshold.\n",
              lesson.number, gpu);
   try_to("calibrate", [&] {
-    store_calibration(profile_file(lesson.root, gpu, true), gpu, lesson,
+    store_calibration(profile_file(lesson.root, gpu, true), gpu_properties(), lesson,
                       calibrate(lesson, false, gpu_properties().architecture));
   });
 }

@@ -11,8 +11,8 @@
 #include "cli/common/thresholds.hpp"
 #include "cli/instructor/grade_output.hpp"
 #include "device/gpu.hpp"
-#include "grading/parallel.hpp"
 #include "model/error.hpp"
+#include "model/parallel.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab::cli {

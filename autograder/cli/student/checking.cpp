@@ -45,7 +45,8 @@ LessonResult check_against(const Assignment& assignment, const Lesson& lesson,
   ProgressLine progress;
   progress.show("checking " + short_path(file));
   const bool other_gpu = gpu && !options.gpu_model.empty() && *gpu != options.gpu_model;
-  LessonResult result = (other_gpu ? check_on_other_gpu : check)(lesson, file, options);
+  LessonResult result =
+      other_gpu ? check_on_other_gpu(lesson, file, options) : check(lesson, file, options);
   progress.clear();
   return result;
 }

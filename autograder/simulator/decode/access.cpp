@@ -37,7 +37,7 @@ MemoryForm take_memory_form(Form& form, ptx::Type type) {
   memory.read_only = form.take("nc");
   memory.plumbing = memory.space == StateSpace::parameter;
   take_cache_hints(form);
-  require(memory.bytes() <= 16);
+  require(memory.bytes() <= max_access_bytes);
   return memory;
 }
 
@@ -101,6 +101,7 @@ void atomic(Form& form, Operands& in) {
   const ptx::Type type = form.take_type();
   MemoryForm memory = take_memory_form(form, type);
   memory.exchange = operation == "exch";
+  memory.integer_sum = operation == "add" && !type.is_float();
   form.take("noftz");
   require(memory.elements == 1);
   std::vector values{in.read(form[address + 1], type)};

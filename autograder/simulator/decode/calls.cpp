@@ -39,13 +39,14 @@ void decode_service(Form& form, Operands& in, const Frame& frame, Service servic
     require(variable.kind == ptx::Operand::variable);
     return frame.offsets.at(variable.index);
   };
-  RegisterList<max_inputs> arguments;
+  std::vector<Register> arguments;
   for (const ptx::Operand& argument : form[has_result ? 2 : 1].parts) {
     // All are 64 bits wide but the line number of an assertion.
-    const Register value = in.out.temporary(service != Service::assertion || arguments.count != 2);
+    const Register value = in.out.temporary(service != Service::assertion || arguments.size() != 2);
     move_on_stack(in.out, Action::load, value, offset_of(argument));
     arguments.push_back(value);
   }
+  require(arguments.size() >= (service == Service::print ? 2 : 1));
   const Register result = in.out.temporary(service == Service::allocate);
   Op& op = in.out.emit(Action::service);
   op.service = service;

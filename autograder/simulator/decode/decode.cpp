@@ -5,6 +5,7 @@
 
 #include "model/text.hpp"
 #include "ptx/flow.hpp"
+#include "simulator/decode/allocation.hpp"
 #include "simulator/decode/block_order.hpp"
 #include "simulator/decode/call_graph.hpp"
 #include "simulator/decode/calls.hpp"
@@ -227,6 +228,7 @@ Kernel decode_kernel(const LoadedModule& module, const ptx::Function& entry) {
     FunctionDecoder(out, module, *function, frame, recursive).decode();
   }
   if (!graph.recursive.empty()) kernel.stack_bytes += recursion_stack_bytes;
+  allocate_registers(kernel);
   return kernel;
 }
 

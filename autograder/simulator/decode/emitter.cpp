@@ -61,7 +61,7 @@ void Emitter::assign(Register target, Register value) {
   require(target.wide == value.wide);
   if (!just_made && value.wide) apply([](u64 a) { return a; }, value);
   if (!just_made && !value.wide) apply([](u32 a) { return a; }, value);
-  kernel_.ops.back().outputs.items[0] = target;
+  kernel_.ops.back().outputs[0] = target;
 }
 
 }  // namespace warplab::sim

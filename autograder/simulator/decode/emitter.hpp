@@ -30,6 +30,7 @@ class Emitter {
   /// Computes `lambda(inputs...)` in every lane, into a temporary.
   template <typename Lambda, typename... Inputs>
   Register apply(Lambda /*lambda*/, Inputs... inputs) {
+    static_assert(sizeof...(Inputs) <= max_inputs);
     using Loop = Lanewise<Lambda>;
     require(Loop::wide_inputs == std::array{inputs.wide...});
     return compute(Loop::compute, Loop::wide_result, {inputs...});

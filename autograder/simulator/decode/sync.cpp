@@ -6,7 +6,7 @@ namespace {
 
 /// The member mask is an instruction's last operand, and an op's first.
 Op& emit_collective(Form& form, Operands& in, CollectiveKind kind, ptx::Type type) {
-  require(form.take("sync") && form.size() > 0 && form.size() <= max_inputs);
+  require(form.take("sync") && form.size() > 0);
   std::vector inputs{in.read(form[form.size() - 1], b32)};
   for (std::size_t index = 1; index + 1 < form.size(); ++index) {
     inputs.push_back(in.read(form[index], index == 1 ? type : b32));
@@ -17,7 +17,8 @@ Op& emit_collective(Form& form, Operands& in, CollectiveKind kind, ptx::Type typ
   if (kind != CollectiveKind::sync) {
     for (const ptx::Operand& target : elements_of(form[0]))
       op.outputs.push_back(in.destination(target));
-    require(op.outputs.count > 0);
+    require(!op.outputs.empty() && op.outputs.size() <= 2 &&
+            inputs.size() == (is_shuffle(kind) ? 4 : 2));
   }
   return op;
 }

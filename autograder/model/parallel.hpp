@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstdint>
 #include <functional>
 #include <future>
 #include <vector>
@@ -27,6 +28,15 @@ inline void run_in_parallel(const std::vector<std::function<void()>>& jobs,
     }));
   }
   for (std::future<void>& worker : running) worker.get();
+}
+
+/// Calls `work(start, count)` for each piece of a range, on all cores if there are several.
+inline void for_each_piece(std::uint64_t total, std::uint64_t piece,
+                           const std::function<void(std::uint64_t, std::uint64_t)>& work) {
+  std::vector<std::function<void()>> jobs;
+  for (std::uint64_t start = 0; start < total; start += piece)
+    jobs.emplace_back([=, &work] { work(start, std::min(piece, total - start)); });
+  jobs.size() == 1 ? jobs.front()() : run_in_parallel(jobs);
 }
 
 }  // namespace warplab

@@ -1,0 +1,8 @@
+#include "course/check_options.hpp"
+
+namespace warplab {
+
+WARPLAB_DEFINE_JSON(CheckOptions, use_gpu, seed, quick, threshold, required, forbidden, gpu_model,
+                    architecture, sandbox, scale, input, threads, memory_bytes, may_shrink)
+
+}  // namespace warplab

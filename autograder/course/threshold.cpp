@@ -1,0 +1,63 @@
+#include "course/threshold.hpp"
+
+#include <fmt/format.h>
+
+#include "course/profile.hpp"
+
+namespace warplab {
+namespace {
+
+std::string thresholds_text(const Lesson& lesson, const CheckOptions& options) {
+  constexpr std::string_view lead = ". The share of cudaMemcpy to reach is";
+  if (options.threshold) return fmt::format("{} {:.2f}", lead, *options.threshold);
+  std::string text;
+  for (const auto& [gpu, threshold] : shipped_thresholds(lesson)) {
+    if (options.gpu_model.empty() || gpu == options.gpu_model)
+      text += fmt::format("{} {:.2f} on the {}", text.empty() ? lead : ",", threshold, gpu);
+  }
+  return text;
+}
+
+}  // namespace
+
+Threshold threshold_for(const Lesson& lesson, const CheckOptions& options, const std::string& gpu) {
+  if (options.threshold == 0) return {0, options.scale};  // Nothing is judged, as in calibrating.
+  const std::optional<LessonProfile> profile = find_profile(lesson, gpu);
+  Threshold threshold{
+      options.threshold.value_or(profile ? profile->threshold : lesson.default_threshold),
+      options.scale, !options.threshold && !profile};
+  if (!threshold.scale && profile && profile->scale != 0) threshold.scale = profile->scale;
+  return threshold;
+}
+
+void apply_threshold(LessonResult& result, const Lesson& lesson, const CheckOptions& options) {
+  CheckResult& check = result[Check::bandwidth];
+  if (!result.gpu && check.status == Status::unmeasured)
+    check.summary += thresholds_text(lesson, options);
+  if (!result.bandwidth) return;
+
+  Bandwidth& timed = *result.bandwidth;
+  const Threshold threshold = threshold_for(lesson, options, result.gpu.value_or(""));
+  timed.threshold = threshold.share;
+  check = {timed.against(threshold.share),
+           {},
+           fmt::format("{}, and {} is {:.2f}", speed_text(timed, timed.setting),
+                       threshold.is_default
+                           ? "with no profile of this GPU the lesson's default threshold"
+                           : "the threshold",
+                       threshold.share)};
+  if (check.status == Status::fail) {
+    check.findings.push_back(
+        {Kind::too_slow,
+         {result.file, timed.line},
+         fmt::format("the function reaches {:.2f} of the speed of cudaMemcpy, and needs {:.2f}",
+                     timed.share, threshold.share),
+         lesson.speed_suggestion});
+  } else if (check.status == Status::unmeasured) {
+    check.summary = fmt::format("the GPU is busy with other work: the samples spread by {:.0f}%",
+                                100 * timed.spread);
+    result.bandwidth.reset();
+  }
+}
+
+}  // namespace warplab

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "course/check_options.hpp"
+#include "course/lesson.hpp"
+
+namespace warplab {
+
+/// The share of cudaMemcpy that an answer must reach.
+struct Threshold {
+  double share = 0;
+  std::optional<double>
+      scale{};              ///< Of the timed size. Shares change with it, so it holds only there.
+  bool is_default = false;  ///< The lesson's own, for a GPU that has no profile.
+};
+
+/// That of the options, or else of the GPU's profile, or else the lesson's default.
+Threshold threshold_for(const Lesson& lesson, const CheckOptions& options, const std::string& gpu);
+
+/// Turns what a suite has measured into the verdict on `bandwidth`. With no GPU, it says what would
+/// be asked.
+void apply_threshold(LessonResult& result, const Lesson& lesson, const CheckOptions& options);
+
+}  // namespace warplab

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+
+#include "course/check_options.hpp"
+#include "course/lesson.hpp"
+#include "model/program.hpp"
+#include "process/scratch_folder.hpp"
+
+namespace warplab {
+
+/// An answer's file, compiled.
+class CompiledAnswer {
+ public:
+  CompiledAnswer(const Lesson& lesson, std::filesystem::path file, const CheckOptions& options);
+
+  std::optional<Program> program;
+  Finding rejection;  ///< Why there is no program.
+
+  /// Gives a result's findings their lines in the file. With a sandbox, it is the only file they
+  /// may name: a report quotes the line that a finding names, and a `#line` directive can name any
+  /// file.
+  void locate(LessonResult& result) const;
+  void locate(std::vector<Finding>& findings) const;
+
+ private:
+  void keep_inside(SourceLine& place) const;
+
+  std::filesystem::path file_;
+  Sandbox sandbox_;
+  ScratchFolder folder_;
+};
+
+}  // namespace warplab

@@ -1,0 +1,146 @@
+#include "simulator/schedule/parallel.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <exception>
+#include <optional>
+
+#include "simulator/schedule/team.hpp"
+
+namespace warplab::sim {
+namespace {
+
+// A round is long enough to be worth waking the threads for, and its logs fit in their caches. None
+// of this may depend on the number of threads, since the rounds decide what a block reads.
+constexpr std::size_t fewest_blocks = 64;
+constexpr std::uint64_t ops_for_a_round = 1 << 18;
+constexpr std::uint64_t ops_worth_sharing = 1 << 12;
+constexpr std::size_t log_bytes_for_a_round = 8 << 20;
+
+/// One block's part in a round. Neighbours are written by different threads.
+struct alignas(64) Seat {
+  std::uint64_t index = 0;
+  Block* block = nullptr;  // Null before the block starts, and once it has finished.
+  WriteLog log;
+  Turn turn;
+  std::exception_ptr failure;
+};
+
+struct alignas(64) Member {
+  Member(const Grid& grid, Environment& environment) : interpreter(grid, environment) {}
+
+  Interpreter interpreter;
+  Block* spare = nullptr;  // The last that it finished, which is still in its cache.
+};
+
+class Rounds {
+ public:
+  Rounds(Residents& residents, std::uint64_t last) : residents_(residents), last_(last) {
+    for (int member = 0; member < residents.environment.threads; ++member)
+      members_.emplace_back(residents.grid, residents.environment);
+  }
+
+  void run() {
+    while (const std::size_t count = fill_seats()) {
+      run_side_by_side(count);
+      const std::size_t logged = take_effect_in_order(count);
+      choose_width(residents_.end_round(), count, logged);
+    }
+  }
+
+ private:
+  /// The running blocks come first, and then as many new ones as the round has room for.
+  std::size_t fill_seats() {
+    const std::vector<Block*>& running = residents_.running;
+    const std::uint64_t ready = residents_.unstarted() - std::min(last_, residents_.unstarted());
+    const std::size_t count = running.size() + std::min({width_ - std::min(width_, running.size()),
+                                                         residents_.room(), ready});
+    if (seats_.size() < count) seats_.resize(count);
+    for (std::size_t at = 0; at < count; ++at) {
+      seats_[at].block = at < running.size() ? running[at] : nullptr;
+      if (at >= running.size()) seats_[at].index = residents_.admit();
+    }
+    return count;
+  }
+
+  void run_side_by_side(std::size_t count) {
+    const Team::Work work = [&](int member, std::size_t at) {
+      try {
+        take_turn(members_[member], seats_[at], log_bytes_for_a_round / count);
+      } catch (...) {
+        seats_[at].failure = std::current_exception();
+      }
+    };
+    if (round_ops_ >= ops_worth_sharing && count > 1) {
+      if (!team_) team_.emplace(static_cast<int>(members_.size()));
+      return team_->for_each(count, work);
+    }
+    for (std::size_t at = 0; at < count; ++at) work(0, at);
+  }
+
+  void take_turn(Member& member, Seat& seat, std::size_t log_bytes) const {
+    BlockPool& pool = residents_.pool;
+    if (seat.block == nullptr) {
+      seat.block = member.spare != nullptr ? std::exchange(member.spare, nullptr) : &pool.take();
+      pool.start(*seat.block, seat.index);
+    }
+    seat.turn = member.interpreter.run_beside_others(*seat.block, seat.log, log_bytes);
+    if (seat.turn.end != Turn::finished) return;
+    if (member.spare != nullptr) pool.give_back(*member.spare);
+    member.spare = std::exchange(seat.block, nullptr);
+  }
+
+  /// Gives the bytes that were logged.
+  std::size_t take_effect_in_order(std::size_t count) {
+    std::size_t logged = 0;
+    round_ops_ = 0;
+    residents_.running.clear();
+    for (Seat& seat : std::span(seats_.data(), count)) {
+      if (seat.failure) std::rethrow_exception(seat.failure);
+      logged += seat.log.bytes();
+      round_ops_ += seat.turn.counts.ops;
+      seat.log.apply();
+      if (seat.block != nullptr) members_[0].interpreter.run_held(*seat.block, seat.turn);
+      residents_.charge(seat.block, seat.turn);
+      if (seat.turn.end != Turn::finished) {
+        residents_.running.push_back(seat.block);
+      } else if (seat.block != nullptr) {
+        residents_.pool.give_back(*seat.block);
+      }
+    }
+    return logged;
+  }
+
+  /// A block that finishes in its first turn needs no state of its own, so many can share a round.
+  void choose_width(bool stalled, std::size_t count, std::size_t logged) {
+    const std::size_t running = residents_.running.size();
+    if (stalled) {
+      width_ = 2 * running;
+      if (residents_.unstarted() <= last_) last_ = 0;
+    } else if (running > fewest_blocks / 2) {
+      width_ = fewest_blocks;
+    } else if (round_ops_ < ops_for_a_round && logged < log_bytes_for_a_round / 8) {
+      width_ = std::max(fewest_blocks, 2 * count);
+    }
+  }
+
+  Residents& residents_;
+  std::uint64_t last_;
+  std::size_t width_ = fewest_blocks;
+  std::uint64_t round_ops_ = ops_worth_sharing;
+  std::vector<Seat> seats_;
+  std::deque<Member> members_;
+  std::optional<Team> team_;
+};
+
+}  // namespace
+
+void run_in_parallel(Residents& residents, std::uint64_t last) {
+  residents.environment.notify(&Observer::on_unwatched);
+  for (Block* block : residents.running) {
+    for (Warp& warp : block->warps) warp.traced = 0;
+  }
+  Rounds(residents, last).run();
+}
+
+}  // namespace warplab::sim
