@@ -20,7 +20,7 @@ set(WARPLAB_HOT_OPTIONS -O3 -fno-strict-aliasing -fno-math-errno -fno-trapping-m
 check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("avx2") ||
                                             !__builtin_cpu_supports("bmi2"); }]] WARPLAB_AVX2)
 if(WARPLAB_AVX2)
-  list(APPEND WARPLAB_HOT_OPTIONS -march=x86-64-v3)
+  list(APPEND WARPLAB_HOT_OPTIONS -march=x86-64-v3 -mtune=skylake)  # Plain tuning copies 16 bytes at a time.
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/precompiled.cmake")

@@ -22,19 +22,18 @@ constexpr std::int64_t held_warp_quantum = 64;  // Enough to take a lock and giv
 /// Clocks measure nothing here. They only move on, so that a loop that waits for one ends.
 constexpr std::uint64_t clock_step = 1000;
 
-/// `evaluate` takes the result's row and the inputs' rows.
-template <typename Evaluate>
-void compute(Warp& warp, const Wiring& wiring, Mask active, Evaluate evaluate) {
-  const Registers& registers = warp.registers;
-  const std::array<const void*, max_inputs> inputs{
-      registers.at(wiring.inputs[0]), registers.at(wiring.inputs[1]),
-      registers.at(wiring.inputs[2]), registers.at(wiring.inputs[3])};
-  void* const target = registers.at(wiring.output);
-  if (active == warp.live) return evaluate(target, inputs.data());
+[[gnu::always_inline]] inline void compute_into(void* result, Compute compute, const Wiring& wiring,
+                                                const Registers& registers) {
+  compute(result, registers.at(wiring.inputs[0]), registers.at(wiring.inputs[1]),
+          registers.at(wiring.inputs[2]), registers.at(wiring.inputs[3]));
+}
+
+[[gnu::noinline]] void compute_some(Registers& registers, Compute compute, const Wiring& wiring,
+                                    Mask lanes) {
   with_cell_of({0, wiring.wide}, [&]<typename Cell>(Cell) {
-    Lanes<Cell> values;
-    evaluate(values.data(), inputs.data());
-    blend(static_cast<Cell*>(target), values, active);
+    alignas(64) Lanes<Cell> values;
+    compute_into(values.data(), compute, wiring, registers);
+    blend(static_cast<Cell*>(registers.at(wiring.output)), values, lanes);
   });
 }
 
@@ -189,7 +188,11 @@ void Interpreter::run_path(Warp& warp, Path path, int join, std::int64_t& ops_le
     --left;
     if (warp.traced != 0) audience_.notify(&Observer::on_step, warp, op, path.lanes);
     if (wired.compute != nullptr) {
-      compute(warp, wired, path.lanes, wired.compute);
+      if (path.lanes == warp.live) {
+        compute_into(warp.registers.at(wired.output), wired.compute, wired, warp.registers);
+      } else {
+        compute_some(warp.registers, wired.compute, wired, path.lanes);
+      }
       ++path.pc;
       continue;
     }
@@ -197,8 +200,9 @@ void Interpreter::run_path(Warp& warp, Path path, int join, std::int64_t& ops_le
     if (active == 0) {
       ++path.pc;
     } else if (op.action == Action::compute) {
-      compute(warp, wired, active,
-              [&](void* to, const void* const* from) { op.evaluate(to, from); });
+      if (op.rounding != FE_TONEAREST) std::fesetround(op.rounding);
+      compute_some(warp.registers, op.compute, wired, active);
+      if (op.rounding != FE_TONEAREST) std::fesetround(FE_TONEAREST);
       ++path.pc;
     } else if (op.action != Action::branch) {
       const Flow flow = run_effect(warp, op, path, active);

@@ -30,8 +30,9 @@ struct LanesOf {
 };
 
 /// A table lets a loop over the lanes vectorise without shifts.
-inline constexpr Lanes<Mask> lane_bits = [] {
-  Lanes<Mask> bits{};
+template <typename Cell>
+inline constexpr Lanes<Cell> lane_bits = [] {
+  Lanes<Cell> bits{};
   for (int lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
   return bits;
 }();
@@ -41,7 +42,7 @@ template <typename Test>
 Mask lanes_where(Test test) {
   Mask mask = 0;
   for (int lane = 0; lane < warp_size; ++lane)
-    mask |= (Mask{0} - static_cast<Mask>(test(lane))) & lane_bits[lane];
+    mask |= (Mask{0} - static_cast<Mask>(test(lane))) & lane_bits<Mask>[lane];
   return mask;
 }
 
@@ -66,14 +67,14 @@ void with_cell_of(Register reg, Use use) {
 
 /// Copies the values of some lanes, and keeps the rest of `target`.
 template <typename Cell, typename Value>
-void blend(Cell* target, const Lanes<Value>& values, Mask lanes) {
+void blend(Cell* __restrict target, const Lanes<Value>& values, Mask lanes) {
   if (lanes == all_lanes) {
     for (int lane = 0; lane < warp_size; ++lane) target[lane] = static_cast<Cell>(values[lane]);
     return;
   }
   for (int lane = 0; lane < warp_size; ++lane) {
-    const Cell chosen = Cell{0} - static_cast<Cell>((lanes & lane_bits[lane]) != 0);
-    target[lane] = (static_cast<Cell>(values[lane]) & chosen) | (target[lane] & ~chosen);
+    const Cell kept = Cell{0} - static_cast<Cell>((Cell{lanes} & lane_bits<Cell>[lane]) == 0);
+    target[lane] = (static_cast<Cell>(values[lane]) & ~kept) | (target[lane] & kept);
   }
 }
 

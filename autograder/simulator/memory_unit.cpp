@@ -16,31 +16,26 @@ constexpr std::array<Window, 3> windows{{{StateSpace::shared, shared_window},
                                          {StateSpace::local, local_window},
                                          {StateSpace::parameter, parameter_window}}};
 
-/// Sets `consecutive` and `misaligned`.
-void classify(Access& access) {
-  const Lanes<Address>& addresses = access.addresses;
-  const auto bytes = static_cast<Address>(access.bytes);
-  Address gaps = 0;
-  Address any_bits = 0;
+/// Sets the offsets as if every lane fell in one array. False if one does not, or is misaligned.
+bool all_fall_in(Access& access, Extent extent, std::uint64_t start) {
+  const auto bytes = static_cast<std::uint64_t>(access.bytes);
+  const std::uint64_t last = extent.bytes - bytes;
+  const Address* __restrict const addresses = access.addresses.data();
+  std::uint64_t* __restrict const offsets = access.offsets.data();
+  constexpr std::uint64_t sign = std::uint64_t{1} << 63;
+  std::uint64_t outside = last;  // In its sign.
+  std::uint64_t any_bits = 0;
+  std::uint64_t gaps = 0;
   Address expected = addresses[0];
   for (int lane = 0; lane < warp_size; ++lane, expected += bytes) {
-    gaps |= addresses[lane] ^ expected;
+    const std::uint64_t offset = addresses[lane] - extent.address;
+    offsets[lane] = start + offset;
+    outside |= offset | (last - offset);
     any_bits |= addresses[lane];
+    gaps |= addresses[lane] ^ expected;
   }
   access.consecutive = gaps == 0 && access.lanes == all_lanes && access.space != StateSpace::local;
-  access.misaligned =
-      (any_bits & (bytes - 1)) == 0 ? 0 : access.lanes & lanes_where([&](int lane) {
-                                            return (addresses[lane] & (bytes - 1)) != 0;
-                                          });
-}
-
-/// The lanes whose bytes all lie in an extent, whether they take part or not.
-Mask lanes_inside(const Access& access, Extent extent) {
-  const Lanes<Address>& addresses = access.addresses;
-  if (extent.bytes < static_cast<std::uint64_t>(access.bytes)) return 0;
-  if (access.consecutive && extent.holds(addresses[0], warp_size * access.bytes)) return all_lanes;
-  const std::uint64_t last = extent.bytes - access.bytes;
-  return lanes_where([&](int lane) { return addresses[lane] - extent.address <= last; });
+  return (outside & sign) == 0 && (any_bits & (bytes - 1)) == 0;
 }
 
 void run_atomic(const Access& access, const Access::Piece& piece) {
@@ -139,29 +134,41 @@ MemoryUnit::Array MemoryUnit::array_at(const Access& access, Address address) {
 }
 
 void MemoryUnit::locate(Access& access) {
-  classify(access);
-  access.pieces.clear();
-  access.stray = access.lanes & ~access.misaligned;
-  bool first = true;
-  for (Mask left = access.stray; left != 0; first = false) {
-    const Array array = array_at(access, access.addresses[first_lane(left)]);
-    const Mask inside = left & lanes_inside(access, array.extent);
-    const Address origin = array.extent.address - array.start;
-    Lanes<std::uint64_t> offsets;
-    for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = access.addresses[lane] - origin;
-    blend(access.offsets.data(), offsets, first ? all_lanes : left);
-    access.stray &= ~inside;
-    left &= (left - 1) & ~inside;
-    if (inside == 0) continue;
-    if (access.pieces.empty() || access.pieces.back().region != array.region)
-      access.pieces.push_back({array.region});
-    access.pieces.back().lanes |= inside;
+  const Address first = access.addresses[first_lane(access.lanes)];
+  if (access.lanes != all_lanes) {  // Idle lanes then pass every test that the first one does.
+    for (int lane = 0; lane < warp_size; ++lane) {
+      const bool idle = (access.lanes & lane_bits<Address>[lane]) == 0;
+      access.addresses[lane] = idle ? first : access.addresses[lane];
+    }
   }
-  access.consecutive =
-      access.consecutive && access.pieces.size() == 1 && access.pieces[0].lanes == all_lanes;
+  access.stray = access.misaligned = 0;
+  access.pieces.clear();
+  if (const Array array = array_at(access, first); all_fall_in(access, array.extent, array.start)) {
+    access.pieces.push_back({array.region, access.lanes});
+  } else {
+    locate_each_lane(access);
+  }
   if (access.space != StateSpace::local) return;
   for (int lane = 0; lane < warp_size; ++lane)
     access.offsets[lane] += lane * grid_.kernel.stack_bytes;
+}
+
+void MemoryUnit::locate_each_lane(Access& access) {
+  access.consecutive = false;
+  for (const int lane : LanesOf{access.lanes}) {
+    const Address address = access.addresses[lane];
+    const Array array = array_at(access, address);
+    access.offsets[lane] = array.start + (address - array.extent.address);
+    if ((address & (access.bytes - 1)) != 0) {
+      access.misaligned |= lane_bit(lane);
+    } else if (!array.extent.holds(address, access.bytes)) {
+      access.stray |= lane_bit(lane);
+    } else {
+      auto piece = std::ranges::find(access.pieces, array.region, &Access::Piece::region);
+      if (piece == access.pieces.end()) piece = access.pieces.insert(piece, {array.region});
+      piece->lanes |= lane_bit(lane);
+    }
+  }
 }
 
 bool MemoryUnit::can_run_beside_others(const Access& access) const {

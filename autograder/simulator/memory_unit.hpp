@@ -44,6 +44,7 @@ class MemoryUnit {
   std::span<Access> split_by_space(Mask lanes);
   Array array_at(const Access& access, Address address);
   void locate(Access& access);
+  void locate_each_lane(Access& access);
   [[nodiscard]] bool can_run_beside_others(const Access& access) const;
   void transfer(Access& access);
   void load(const Access& access, const Access::Piece& piece);

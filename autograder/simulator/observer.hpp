@@ -43,9 +43,9 @@ struct Access {
   int bytes = 0;                                    ///< For each lane.
   Mask lanes = 0;
   Mask stray = 0;  ///< Lanes outside all memory, and in no piece. They load zero and store nothing.
-  Mask misaligned = 0;             ///< Lanes whose address is not a multiple of the size; likewise.
-  Lanes<Address> addresses{};      ///< In `space`.
-  Lanes<std::uint64_t> offsets{};  ///< In the lane's region.
+  Mask misaligned = 0;  ///< Lanes whose address is not a multiple of the size; likewise.
+  alignas(64) Lanes<Address> addresses{};  ///< In `space`.
+  Lanes<std::uint64_t> offsets{};          ///< In the lane's region.
   std::vector<Piece> pieces;
   bool consecutive = false;  ///< All 32 lanes take part, each just after the one before.
   LaneData stored;           ///< What a store will write.

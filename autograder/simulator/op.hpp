@@ -68,7 +68,7 @@ constexpr bool is_shuffle(CollectiveKind kind) {
 enum class Service : std::uint8_t { print, assertion, allocate, release };
 
 /// Computes all 32 lanes of a result from rows of inputs. The result may be one of them.
-using Compute = void (*)(void* result, const void* const* inputs);
+using Compute = void (*)(void* result, const void* a, const void* b, const void* c, const void* d);
 
 /// One lane's step of an atomic or a warp reduction.
 using Combine = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint64_t c);
@@ -131,9 +131,9 @@ struct Op {
 
   /// Runs `compute` in this op's rounding mode.
   void evaluate(void* result, const void* const* rows) const {
-    if (rounding == FE_TONEAREST) return compute(result, rows);
+    if (rounding == FE_TONEAREST) return compute(result, rows[0], rows[1], rows[2], rows[3]);
     std::fesetround(rounding);
-    compute(result, rows);
+    compute(result, rows[0], rows[1], rows[2], rows[3]);
     std::fesetround(FE_TONEAREST);
   }
 };

@@ -164,7 +164,7 @@ void StreamRaces::check_lane(const OpenPage& view, const sim::Access& access,
     // As within one launch, threads may all store the same value.
     const bool changes_nothing =
         is_store(use) && is_store(rival->use) &&
-        std::memcmp(region.data + access.offsets[lane], &access.stored[lane], access.bytes) == 0;
+        std::memcmp(region.data + access.offsets[lane], access.stored[lane].data(), access.bytes) == 0;
     if (!changes_nothing) report(use, *rival, view.start + *common);
   }
 }

@@ -40,7 +40,7 @@ class Comparison {
   Comparison(Form& form, Operands& in)
       : form_(form),
         in_(in),
-        outcomes_(in.out.constant(take_comparison(form))),
+        outcomes_(take_comparison(form)),
         logic_(form.take_one({"and", "or", "xor"})),
         flush_(form.take("ftz")) {}
 
@@ -54,9 +54,10 @@ class Comparison {
                 (x < y ? when_less : 0) | (x == y ? when_equal : 0) | (x > y ? when_greater : 0);
             return (accepted & (outcome == 0 ? when_unordered : outcome)) != 0;
           },
-          a, b, outcomes_);
+          a, b, in_.out.constant(outcomes_));
     };
-    if (!type.is_float()) return with_integer(type, emit);
+    if (!type.is_float())
+      return with_integer(type, [&]<typename T>(T) { return compare_integers<T>(a, b); });
     a = unpack_real(in_.out, a, type, flush_, part);
     b = unpack_real(in_.out, b, type, flush_, part);
     return with_real(a, emit);
@@ -71,9 +72,27 @@ class Comparison {
   }
 
  private:
+  /// Every guard and loop has one, so each comparison gets a loop of its own.
+  template <typename T>
+  Register compare_integers(Register a, Register b) {
+    Emitter& out = in_.out;
+    u32 outcomes = outcomes_;
+    if (outcomes == when_greater || outcomes == (when_greater | when_equal)) {
+      std::swap(a, b);
+      outcomes ^= when_greater | when_less;
+    }
+    switch (outcomes) {
+      case when_less: return out.apply([](T x, T y) { return x < y; }, a, b);
+      case when_less | when_equal: return out.apply([](T x, T y) { return x <= y; }, a, b);
+      case when_equal: return out.apply([](T x, T y) { return x == y; }, a, b);
+      case when_less | when_greater: return out.apply([](T x, T y) { return x != y; }, a, b);
+      default: throw Unsupported();
+    }
+  }
+
   Form& form_;
   Operands& in_;
-  Register outcomes_;
+  u32 outcomes_;
   std::string_view logic_;
   bool flush_;
 };

@@ -63,18 +63,19 @@ struct Lanewise<Lambda, R (Lambda::*)(Args...) const> {
   static constexpr bool wide_result = sizeof(R) == 8;
   static constexpr std::array<bool, sizeof...(Args)> wide_inputs{(sizeof(Args) == 8)...};
 
-  static void compute(void* result, const void* const* inputs) {
-    loop(result, inputs, std::index_sequence_for<Args...>{});
+  static void compute(void* result, const void* a, const void* b, const void* c, const void* d) {
+    loop(static_cast<Cell<R>*>(result), {a, b, c, d}, std::index_sequence_for<Args...>{});
   }
 
   template <std::size_t... At>
-  static void loop(void* result, const void* const* inputs, std::index_sequence<At...> /*all*/) {
-    Lanes<Cell<R>> values;
+  static void loop(Cell<R>* result, std::array<const void*, 4> inputs,
+                   std::index_sequence<At...> /*all*/) {
+    // The result is either one of the inputs or apart from them, so no lane depends on another.
+#pragma GCC ivdep
     for (int lane = 0; lane < warp_size; ++lane) {
-      values[lane] = to_cell<R>(
+      result[lane] = to_cell<R>(
           Lambda{}(from_cell<Args>(static_cast<const Cell<Args>*>(inputs[At])[lane])...));
     }
-    std::memcpy(result, values.data(), sizeof values);
   }
 };
 
