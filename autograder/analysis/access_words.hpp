@@ -13,7 +13,13 @@ namespace warplab {
 /// "reads", "writes" or "updates".
 std::string_view verb_of(const sim::Op& op);
 
-/// The name of the array that a lane's access falls in, and the byte's offset there.
+/// The name of the array that an address falls in, and the byte's offset there. `offset` is the
+/// byte's in its region.
+std::pair<std::string, std::uint64_t> array_of(const sim::Kernel& kernel, ptx::StateSpace space,
+                                               const sim::Region& region, Address address,
+                                               std::uint64_t offset);
+
+/// The same for a lane of an access.
 std::pair<std::string, std::uint64_t> array_of(const sim::Access& access, const sim::Region& region,
                                                int lane);
 

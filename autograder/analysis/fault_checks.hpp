@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analysis/block_order.hpp"
 #include "analysis/bounds.hpp"
 #include "analysis/fault_log.hpp"
 #include "analysis/races/races.hpp"
@@ -19,7 +20,7 @@ struct FaultChecks {
 
   /// In the order in which they must hear of an event.
   [[nodiscard]] std::vector<sim::Observer*> observers() {
-    return {&order, &races, &streams, &unknown_values, &sync_misuse, &bounds};
+    return {&order, &races, &streams, &unknown_values, &sync_misuse, &block_order, &bounds};
   }
 
   /// Forgets the faults so far. What is known of the memory's contents stays.
@@ -29,11 +30,13 @@ struct FaultChecks {
   }
 
   FaultLog log;
-  HappensBefore order;
-  Races races{order, log};
+  RoleCache roles;
+  HappensBefore order{roles};
+  Races races{roles, order, log};
   StreamRaces streams;
   UnknownValues unknown_values;
   SyncMisuse sync_misuse{log};
+  BlockOrder block_order{roles, log};
   Bounds bounds;
 };
 

@@ -66,6 +66,12 @@ std::vector<Finding> FaultLog::findings() const {
     if (!effects[finding - findings_.begin()] && std::none_of(findings_.begin(), finding, is_cause))
       add_finding(merged, *finding);
   }
+  for (const Finding& advice : advice_) {
+    const auto says_more = [&](const Finding& fault) {
+      return !fault.advice && (fault.where == advice.where || fault.other == advice.where);
+    };
+    if (std::ranges::none_of(merged, says_more)) add_finding(merged, advice);
+  }
   return merged;
 }
 

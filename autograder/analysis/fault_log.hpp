@@ -21,6 +21,17 @@ class FaultLog {
     findings_[entry->second].count += count;
   }
 
+  /// The same for advice, which hides no fault and does not count in size().
+  template <typename Describe>
+  void advise(Kind kind, const sim::Op* op, const sim::Op* other, Describe describe) {
+    const auto [entry, fresh] = advice_positions_.try_emplace({kind, op, other}, advice_.size());
+    if (fresh) {
+      advice_.emplace_back(describe()).advice = true;
+    } else {
+      ++advice_[entry->second].count;
+    }
+  }
+
   void add(Finding finding) { add_finding(findings_, std::move(finding)); }
 
   /// The fault just reported has put the kernel off its course: its threads are out of step
@@ -48,6 +59,8 @@ class FaultLog {
 
   std::map<Key, std::size_t> positions_;
   std::vector<Finding> findings_;
+  std::map<Key, std::size_t> advice_positions_;
+  std::vector<Finding> advice_;
   std::map<std::pair<const sim::Kernel*, Kind>, std::size_t> derailments_;  // From which finding.
   std::set<const sim::Op*> unwritten_reads_;
 };

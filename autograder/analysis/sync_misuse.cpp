@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "analysis/flow/control_flow.hpp"
+
 namespace warplab {
 
 template <typename Describe>
@@ -9,6 +11,35 @@ void SyncMisuse::report(const sim::Block& block, const sim::Op& op, const sim::O
                         Describe describe) {
   log_.report(Kind::barrier, &op, other, count, describe);
   log_.derail(block.grid->kernel, Kind::barrier);
+}
+
+void SyncMisuse::on_access(const sim::Access& access) {
+  if (access.lanes == access.warp->live) return;
+  for (const auto& [number, barrier] : access.warp->block->barriers) {
+    for (const sim::Arrival& arrival : barrier.arrivals) {
+      if (arrival.warp == access.warp && barrier.threads == 0)
+        note_bypass(access, *arrival.op, arrival.lanes);
+    }
+  }
+}
+
+/// Lanes that return at once are harmless. But where both groups go on to the same code, the
+/// compiler may make these lanes wait there for the others, which wait at the barrier for these.
+void SyncMisuse::note_bypass(const sim::Access& access, const sim::Op& barrier, Mask waiting) {
+  const sim::Grid& grid = *access.warp->block->grid;
+  const auto [after, fresh] = after_barriers_.try_emplace(&barrier);
+  if (fresh) after->second = reachable_from(grid.kernel, barrier);
+  if (access.op < &barrier || !after->second[grid.kernel.index_of(*access.op)]) return;
+  log_.advise(Kind::barrier, &barrier, nullptr, [&] {
+    return sim::finding_at(
+        grid.launch, barrier, Kind::barrier,
+        fmt::format("in {}, lane {} waits at this barrier while lane {} skips it and goes on to "
+                    "line {}",
+                    sim::warp_name(*access.warp), sim::first_lane(waiting),
+                    sim::first_lane(access.lanes), access.op->site->where.line),
+        "The barrier opens only once the lanes that skip it have exited, and a GPU may hold them "
+        "back to join the rest of their warp. Move it out of the branch or loop.");
+  });
 }
 
 void SyncMisuse::on_barrier(sim::Block& block, const sim::Barrier& barrier) {

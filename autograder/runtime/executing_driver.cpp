@@ -181,6 +181,10 @@ class ExecutingDriver : public Driver {
     Explanation explanation{.findings = checks_.log.findings(),
                             .lines = costs_.lines(),
                             .notes = {notes_.begin(), notes_.end()}};
+    if (!any_failure(explanation.findings)) {
+      for (const Finding& fault : checks_.unknown_values.blind_updates())
+        explanation.findings.push_back(fault);
+    }
     for (const Finding& advice : cost_advice(explanation.lines))
       explanation.findings.push_back(advice);
     for (const Finding& advice : costs_.spills()) explanation.findings.push_back(advice);

@@ -36,14 +36,14 @@ std::string findings_text(const Explanation& explanation) {
   return text;
 }
 
-/// There is a finding of this kind, each is on marked lines, and any other is only advice.
+/// There is a finding of this kind, each is on marked lines, and any other is advice on costs.
 void expect_only(const Explanation& explanation, std::optional<Kind> kind,
                  const std::set<int>& marked) {
   SCOPED_TRACE(findings_text(explanation));
   bool found = false;
   for (const Finding& finding : explanation.findings) {
     if (finding.kind != kind) {
-      EXPECT_TRUE(finding.advice);
+      EXPECT_TRUE(finding.advice && !is_fault(finding.kind));
       continue;
     }
     found = true;
@@ -79,7 +79,7 @@ using Cases = testing::TestWithParam<Case>;
 TEST_P(Cases, GetTheirFindingAndTheTotalsOfNsightCompute) {
   const auto& cells = GetParam().cells;
   const auto file = folder / "cases" / cells.at("file");
-  const Explanation explanation = explain({.build = {.sources = {file}}});
+  const Explanation explanation = explain({.build = {.sources = {file}, .architecture = {80}}});
 
   const bool clean = cells.at("finding") == "none";
   if (clean) {
@@ -120,6 +120,8 @@ struct Scenario {
   std::string file;
   std::string title{};
   std::optional<Kind> kind{};
+  bool advice = false;
+  std::string suggested{};  ///< Words of the suggestion.
   std::set<int> marked{};
   std::map<int, std::uint64_t> requests{};  ///< By line.
 
@@ -138,7 +140,10 @@ std::vector<Scenario> scenarios_in(const std::string& file) {
     if (const std::string mark = mark_of(line); mark.find(" request") != std::string::npos) {
       next.requests[number] = std::stoul(mark);
     } else if (!mark.empty()) {
-      next.kind = kind_named(mark);
+      const std::vector<std::string> parts = split(mark, ':');
+      next.kind = kind_named(split(parts[0], ' ').front());
+      next.advice = parts[0].ends_with(" advice");
+      if (parts.size() > 1) next.suggested = trimmed(parts[1]);
       next.marked.insert(number);
     }
     if (line.starts_with("SCENARIO(")) next.title = split(split(line, '(').at(1), ')').front();
@@ -151,7 +156,8 @@ const Program& compiled(const std::string& file) {
   static std::map<std::string, ScratchFolder> folders;
   static std::map<std::string, Program> programs;
   if (!programs.contains(file))
-    programs[file] = compile({.sources = {folder / "scenarios" / file}}, folders[file].path());
+    programs[file] = compile({.sources = {folder / "scenarios" / file}, .architecture = {80}},
+                             folders[file].path());
   return programs[file];
 }
 
@@ -163,6 +169,11 @@ TEST_P(Scenarios, GetTheMarkedFindingAndNoOther) {
       explain(compiled(scenario.file), {.arguments = {scenario.title}, .instructions = 1'000'000});
   expect_only(explanation, scenario.kind, scenario.marked);
   EXPECT_TRUE(scenario.kind || explanation.exit_code == 0) << explanation.output;
+  for (const Finding& finding : explanation.findings) {
+    if (finding.kind != scenario.kind || !is_fault(finding.kind)) continue;
+    EXPECT_EQ(finding.advice, scenario.advice) << finding.message;
+    EXPECT_THAT(finding.suggestion, testing::HasSubstr(scenario.suggested));
+  }
 
   std::map<int, std::uint64_t> requests;
   for (const LineCost& line : explanation.lines) {

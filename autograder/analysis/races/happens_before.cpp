@@ -4,50 +4,115 @@
 #include <utility>
 
 namespace warplab {
+namespace {
 
 using sim::LanesOf;
 
-void HappensBefore::on_launch(const sim::Grid& /*grid*/) {
-  knowledge_.clear();
+/// Calls `use` with each word of an access, and the neighbouring lanes that share it.
+template <typename Use>
+void for_each_word(const sim::Access& access, Use use) {
+  for (const auto& [region, lanes] : access.pieces) {
+    for (Mask rest = lanes; rest != 0;) {
+      const std::uint64_t offset = access.offsets[sim::first_lane(rest)];
+      Mask run = 0;
+      for (; rest != 0 && access.offsets[sim::first_lane(rest)] == offset; rest &= rest - 1)
+        run |= lane_bit(sim::first_lane(rest));
+      use(region->data + offset, run);
+    }
+  }
+}
+
+}  // namespace
+
+void HappensBefore::on_launch(const sim::Grid& grid) {
+  roles_ = &cache_.of(grid.kernel);
+  clocks_.clear();
   flags_.clear();
   counted_barriers_.clear();
 }
 
 void HappensBefore::on_block_start(sim::Block& block) {
-  blocks_.resize(std::max<std::size_t>(blocks_.size(), block.slot + 1));
+  barriers_.resize(std::max<std::size_t>(barriers_.size(), block.slot + 1));
   warps_.resize(std::max<std::size_t>(warps_.size(), block.warps.back().slot + 1));
-  blocks_[block.slot] = {++now_, {}};
-  for (const sim::Warp& warp : block.warps) warps_[warp.slot] = {};
+  barriers_[block.slot] = ++now_;
+  for (const sim::Warp& warp : block.warps) {  // Its old times all precede the block's start.
+    warps_[warp.slot].lanes_met.clear();
+    warps_[warp.slot].groups.clear();
+  }
   flags_.erase(flags_.lower_bound(block.shared.data),
                flags_.lower_bound(block.shared.data + block.shared.extent.bytes));
 }
 
-bool HappensBefore::ordered(const Moment& earlier, const sim::Warp& warp, int lane) {
-  const BlockState& block = blocks_[warp.block->slot];
-  const WarpState& state = warps_[warp.slot];
-  if (earlier.block == warp.block->index) {
-    if (earlier.time < block.barrier) return true;
+Order HappensBefore::order(const Moment& earlier, const sim::Warp& warp, int lane) {
+  WarpState& state = warps_[warp.slot];
+  const bool same_block = earlier.block == warp.block->index;
+  if (same_block) {
+    if (earlier.time < last_barrier(*warp.block)) return Order::direct;
     if (earlier.warp == warp.index &&
         (earlier.lane == lane || earlier.time < state.all_met ||
          (!state.lanes_met.empty() && earlier.time < state.lanes_met[lane][earlier.lane]))) {
-      return true;
+      return Order::direct;
+    }
+    if (earlier.time < state.horizons[earlier.warp]) return Order::synchronized;
+  }
+  const auto group = std::ranges::find_if(
+      state.groups, [&](const Group& candidate) { return has_lane(candidate.lanes, lane); });
+  if (group == state.groups.end()) return Order::none;
+  const Past past = group->view.past;
+  if (const auto* entry = clocks_.covering(past.acquired, earlier)) {
+    if (same_block && entry->lanes == all_lanes && (warp.live & ~group->lanes) == 0)
+      state.horizons[earlier.warp] = entry->time;
+    return Order::synchronized;
+  }
+  return clocks_.covering(past.observed, earlier) != nullptr ? Order::observed : Order::none;
+}
+
+/// Calls `change` with each view that some of the lanes have, and those lanes.
+template <typename Change>
+void HappensBefore::change_views(const sim::Warp& warp, Mask lanes, Change change) {
+  std::vector<Group>& groups = warps_[warp.slot].groups;
+  if (groups.empty()) groups.push_back({all_lanes});
+  for (std::size_t at = 0; lanes != 0; ++at) {
+    const Mask inside = groups[at].lanes & lanes;
+    if (inside == 0) continue;
+    lanes &= ~inside;
+    View view = groups[at].view;
+    change(view, inside);
+    groups[at].lanes &= ~inside;
+    const auto equal = std::ranges::find(groups, view, &Group::view);
+    if (equal != groups.end()) {
+      equal->lanes |= inside;
+    } else {
+      groups.push_back({inside, view});
     }
   }
-  const Clock own = state.views.empty() ? Knowledge::nothing : state.views[lane].acquired;
-  return knowledge_.covers({own, block.view.acquired}, earlier.block, earlier.warp, earlier.lane,
-                           earlier.time);
+  std::erase_if(groups, [](const Group& group) { return group.lanes == 0; });
 }
 
-HappensBefore::View& HappensBefore::view(const sim::Warp& warp, int lane) {
-  std::vector<View>& views = warps_[warp.slot].views;
-  views.resize(warp_size);
-  return views[lane];
+HappensBefore::Past HappensBefore::join(Past a, Past b) {
+  return {clocks_.join(a.acquired, b.acquired), clocks_.join(a.observed, b.observed)};
 }
 
-void HappensBefore::merge(View& into, const View& other) {
-  for (const auto part :
-       {&View::acquired, &View::pending, &View::released, &View::released_nearby}) {
-    into.*part = knowledge_.join(into.*part, other.*part);
+HappensBefore::Past HappensBefore::with(Past past, const VectorClocks::Entry& entry) {
+  return {clocks_.with(past.acquired, entry), clocks_.with(past.observed, entry)};
+}
+
+HappensBefore::Past HappensBefore::passed_on(const Release& release, const sim::Warp& warp,
+                                             Mask lanes) {
+  if (release.time == 0) return release.past;
+  return with(release.past, {warp.block->index, warp.index, lanes, release.time});
+}
+
+/// Adds what some lanes know and have released to a view that several threads will share.
+void HappensBefore::pool(View& pooled, const sim::Warp& warp, Mask lanes) {
+  for (const auto& [members, view] : warps_[warp.slot].groups) {
+    if ((members & lanes) == 0) continue;
+    pooled.past = join(pooled.past, view.past);
+    pooled.seen_in_block = clocks_.join(pooled.seen_in_block, view.seen_in_block);
+    for (const auto scope : {&View::to_block, &View::to_device}) {
+      Past& released = (pooled.*scope).past;
+      released = join(released, passed_on(view.*scope, warp, members & lanes));
+    }
   }
 }
 
@@ -55,101 +120,118 @@ Time HappensBefore::tick(const sim::Warp& warp) {
   return warps_[warp.slot].last_sync = ++now_;
 }
 
-/// All that is ordered before what a lane does from `time` on.
-HappensBefore::Clock HappensBefore::past_of(const sim::Warp& warp, int lane, Time time) {
-  const std::uint64_t index = warp.block->index;
-  const BlockState& block = blocks_[warp.block->slot];
+/// Adds what barriers and `__syncwarp` have ordered before a lane.
+HappensBefore::Past HappensBefore::with_barriers(Past past, const sim::Warp& warp, int lane) {
+  const std::uint64_t block = warp.block->index;
   const WarpState& state = warps_[warp.slot];
-  Clock clock = knowledge_.join(view(warp, lane).acquired, block.view.acquired);
-  clock = knowledge_.with(clock, Knowledge::whole_block(index), block.barrier);
-  if (state.all_met > block.barrier) {
-    clock = knowledge_.with(clock, Knowledge::whole_warp(index, warp.index), state.all_met);
+  const Time barrier = last_barrier(*warp.block);
+  past = with(past, {.block = block, .time = barrier});
+  if (state.all_met > barrier) past = with(past, {block, warp.index, all_lanes, state.all_met});
+  if (state.lanes_met.empty()) return past;
+  const sim::Lanes<Time>& met = state.lanes_met[lane];
+  for (Mask rest = sim::lanes_where([&](int other) { return met[other] > barrier; }); rest != 0;) {
+    const Time time = met[sim::first_lane(rest)];
+    const Mask together = sim::lanes_where([&](int other) { return met[other] == time; });
+    past = with(past, {block, warp.index, together, time});
+    rest &= ~together;
   }
-  for (int other = 0; other < std::ssize(state.lanes_met); ++other) {
-    const Time met = state.lanes_met[lane][other];
-    if (met > block.barrier)
-      clock = knowledge_.with(clock, Knowledge::thread(index, warp.index, other), met);
-  }
-  return knowledge_.with(clock, Knowledge::thread(index, warp.index, lane), time);
+  return past;
 }
 
 void HappensBefore::release(const sim::Warp& warp, Mask lanes, bool block_scope) {
   const Time time = tick(warp);
-  for (const int lane : LanesOf{lanes}) {
-    const Clock past = past_of(warp, lane, time);
-    view(warp, lane).released_nearby = past;
-    if (!block_scope) view(warp, lane).released = past;
-  }
+  const auto mark = [&](View& view, Mask alike) {
+    view.to_block = {with_barriers(view.past, warp, sim::first_lane(alike)), time};
+    if (!block_scope) view.to_device = view.to_block;
+  };
+  if (warps_[warp.slot].lanes_met.empty()) return change_views(warp, lanes, mark);
+  for (const int lane : LanesOf{lanes}) change_views(warp, lane_bit(lane), mark);
 }
 
 void HappensBefore::on_fence(sim::Warp& warp, const sim::Op& op, Mask lanes) {
-  for (const int lane : LanesOf{op.ordering.acquire ? lanes : 0}) {
-    View& own = view(warp, lane);
-    own.acquired = knowledge_.join(knowledge_.join(own.acquired, own.pending),
-                                   blocks_[warp.block->slot].view.pending);
-    own.pending = Knowledge::nothing;
-  }
+  change_views(warp, op.ordering.acquire ? lanes : 0, [&](View& view, Mask) {
+    Past& past = view.past;
+    past.acquired =
+        op.ordering.block_scope ? clocks_.join(past.acquired, view.seen_in_block) : past.observed;
+    view.seen_in_block = VectorClocks::zero;
+  });
   if (op.ordering.release) release(warp, lanes, op.ordering.block_scope);
 }
 
 void HappensBefore::on_access(const sim::Access& access) {
-  const sim::Ordering& ordering = access.op->ordering;
-  const sim::Warp& warp = *access.warp;
-  if (!ordering.strong) return;
-  if (ordering.release) release(warp, access.lanes, ordering.block_scope);
-  const bool has_news =
-      !warps_[warp.slot].views.empty() || blocks_[warp.block->slot].view.released_nearby != 0;
-  if (!has_news && flags_.empty()) return;
-  for (const auto& [region, lanes] : access.pieces) {
-    for (const int lane : LanesOf{lanes})
-      use_flag(access, region->data + access.offsets[lane], lane);
+  const sim::Op& op = *access.op;
+  if (!op.ordering.strong || !roles_->has_strong_reads) return;
+  if (op.ordering.release) release(*access.warp, access.lanes, op.ordering.block_scope);
+  // An atomic passes on what the word held, and a store starts afresh.
+  if (op.action == sim::Action::store && !flags_.empty())
+    for_each_word(access, [&](const std::uint8_t* word, Mask) { flags_.erase(word); });
+  if (op.action != sim::Action::load && !warps_[access.warp->slot].groups.empty()) {
+    for_each_word(access,
+                  [&](const std::uint8_t* word, Mask lanes) { set_flag(access, word, lanes); });
+  }
+  const Role& role = (*roles_)[op];
+  const bool sees = op.ordering.acquire ||
+                    (op.ordering.is_volatile ? role.reads_flag() : role.read != Role::unused);
+  if (sees && !flags_.empty()) {
+    for_each_word(access,
+                  [&](const std::uint8_t* word, Mask lanes) { see_flag(access, word, lanes); });
   }
 }
 
-void HappensBefore::use_flag(const sim::Access& access, const std::uint8_t* word, int lane) {
-  const sim::Op& op = *access.op;
-  const std::uint64_t block = access.warp->block->index;
-  const auto known = flags_.find(word);
-  Flag flag = known == flags_.end() || op.action == sim::Action::store ? Flag{} : known->second;
-  if (flag.block != block) flag = {flag.everywhere, Knowledge::nothing, block};
+void HappensBefore::set_flag(const sim::Access& access, const std::uint8_t* word, Mask lanes) {
+  const sim::Warp& warp = *access.warp;
+  for (const auto& [members, view] : warps_[warp.slot].groups) {
+    if ((members & lanes) == 0 || view.to_block == Release{}) continue;
+    Flag& flag = flags_[word];
+    if (access.space == ptx::StateSpace::global) {
+      flag.to_device =
+          clocks_.join(flag.to_device, passed_on(view.to_device, warp, members & lanes).observed);
+    }
+    auto own = std::ranges::find(flag.to_blocks, warp.block->slot, &Flag::InBlock::slot);
+    if (own == flag.to_blocks.end()) own = flag.to_blocks.insert(own, {warp.block->slot});
+    if (std::exchange(own->block, warp.block->index) != warp.block->index) own->past = {};
+    own->past = join(own->past, passed_on(view.to_block, warp, members & lanes));
+  }
+}
 
-  View& own = view(*access.warp, lane);
-  Clock& learned =
-      op.ordering.acquire || op.action == sim::Action::atomic ? own.acquired : own.pending;
-  learned = knowledge_.join(knowledge_.join(learned, flag.nearby), flag.everywhere);
-  if (op.action == sim::Action::load) return;
-
-  const View& shared = blocks_[access.warp->block->slot].view;
-  flag.everywhere =
-      knowledge_.join(flag.everywhere, knowledge_.join(own.released, shared.released));
-  if (own.released_nearby != own.released)
-    flag.nearby = knowledge_.join(flag.nearby, own.released_nearby);
-  if (flag.everywhere != 0 || flag.nearby != 0 || known != flags_.end()) flags_[word] = flag;
+void HappensBefore::see_flag(const sim::Access& access, const std::uint8_t* word, Mask lanes) {
+  const auto found = flags_.find(word);
+  if (found == flags_.end()) return;
+  const Flag& flag = found->second;
+  const auto own =
+      std::ranges::find(flag.to_blocks, access.warp->block->index, &Flag::InBlock::block);
+  const Past in_block = own != flag.to_blocks.end() ? own->past : Past{};
+  const Clock all = clocks_.join(in_block.observed, flag.to_device);
+  const sim::Ordering& ordering = access.op->ordering;
+  change_views(*access.warp, lanes, [&](View& view, Mask) {
+    view.past.observed = clocks_.join(view.past.observed, all);
+    Clock& taken = ordering.acquire ? view.past.acquired : view.seen_in_block;
+    taken =
+        clocks_.join(taken, ordering.acquire && !ordering.block_scope ? all : in_block.acquired);
+  });
 }
 
 /// A shuffle or a vote does not order the lanes' own accesses. But it is how one lane tells the
-/// others that it has seen a flag or passed a fence, as in the collectives of cooperative groups.
+/// others that it has seen a flag or passed a fence.
 void HappensBefore::share_flags_seen(const sim::Meeting& meeting) {
-  std::vector<View>& views = warps_[meeting.warp->slot].views;
-  if (views.empty()) return;
-  View seen;
-  for (const int lane : LanesOf{meeting.lanes}) {
-    const View& own = views[lane];
-    merge(seen, {knowledge_.join(own.acquired, own.released_nearby), own.pending});
-  }
-  for (const int lane : LanesOf{meeting.lanes}) {
-    views[lane].acquired = seen.acquired;
-    views[lane].pending = seen.pending;
-  }
+  if (warps_[meeting.warp->slot].groups.empty()) return;
+  View pooled;
+  pool(pooled, *meeting.warp, meeting.lanes);
+  const Past past = join(pooled.past, pooled.to_block.past);
+  change_views(*meeting.warp, meeting.lanes, [&](View& view, Mask) {
+    view.past = past;
+    view.seen_in_block = pooled.seen_in_block;
+  });
 }
 
 void HappensBefore::on_meeting(const sim::Meeting& meeting) {
   if (meeting.op().collective != sim::CollectiveKind::sync) return share_flags_seen(meeting);
-  WarpState& state = warps_[meeting.warp->slot];
-  const Time time = tick(*meeting.warp);
+  const sim::Warp& warp = *meeting.warp;
+  WarpState& state = warps_[warp.slot];
+  const Time time = tick(warp);
   // Lanes that have exited count as having met the others only if the mask names them.
-  if (meeting.lanes == meeting.warp->live && meeting.members == all_lanes) {
-    state.all_met = time;
+  if (meeting.lanes == warp.live && meeting.members == all_lanes) {
+    state.all_met = state.horizons[warp.index] = time;
   } else {
     state.lanes_met.resize(warp_size);
     sim::Lanes<Time> together{};
@@ -159,43 +241,36 @@ void HappensBefore::on_meeting(const sim::Meeting& meeting) {
     for (const int lane : LanesOf{meeting.lanes}) together[lane] = time;
     for (const int lane : LanesOf{meeting.lanes}) state.lanes_met[lane] = together;
   }
-  if (state.views.empty()) return;
-  View together;
-  for (const int lane : LanesOf{meeting.lanes}) merge(together, state.views[lane]);
-  for (const int lane : LanesOf{meeting.lanes}) state.views[lane] = together;
+  if (state.groups.empty()) return;
+  View pooled;
+  pool(pooled, warp, meeting.lanes);
+  change_views(warp, meeting.lanes, [&](View& view, Mask) { view = pooled; });
 }
 
 void HappensBefore::on_counted_arrival(const sim::Arrival& arrival, const sim::Barrier& barrier) {
   const sim::Warp& warp = *arrival.warp;
-  const Time time = tick(warp);
-  Clock& clock = counted_barriers_[&barrier];
-  if (arrival.lanes == warp.live) {
-    clock = knowledge_.with(clock, Knowledge::whole_warp(warp.block->index, warp.index), time);
-  }
-  Clock previous = ~Clock{0};
-  for (const int lane : LanesOf{arrival.lanes}) {
-    const Clock acquired = view(warp, lane).acquired;
-    if (arrival.lanes != warp.live || acquired != previous)
-      clock = knowledge_.join(clock, past_of(warp, lane, time));
-    previous = acquired;
-  }
+  View& pooled = counted_barriers_[&barrier];
+  pool(pooled, warp, arrival.lanes);
+  const Mask lanes = arrival.lanes == warp.live ? all_lanes : arrival.lanes;
+  pooled.past = with(pooled.past, {warp.block->index, warp.index, lanes, tick(warp)});
+  if (lanes == all_lanes) return;
+  for (const int lane : LanesOf{lanes}) pooled.past = with_barriers(pooled.past, warp, lane);
 }
 
 void HappensBefore::on_barrier(sim::Block& block, const sim::Barrier& barrier) {
   if (barrier.threads != 0) {
-    const Clock clock = std::exchange(counted_barriers_[&barrier], Knowledge::nothing);
+    const View pooled = std::exchange(counted_barriers_[&barrier], {});
     for (const auto& [warp, lanes, op] : barrier.arrivals) {
-      if (op->barrier == sim::BarrierKind::arrive) continue;
-      for (const int lane : LanesOf{lanes}) view(*warp, lane).acquired = clock;
+      if (op->barrier != sim::BarrierKind::arrive)
+        change_views(*warp, lanes, [&](View& view, Mask) { view = pooled; });
     }
     return;
   }
-  BlockState& state = blocks_[block.slot];
-  state.barrier = ++now_;
-  for (const sim::Warp& warp : block.warps) {
-    for (const View& own : warps_[warp.slot].views) merge(state.view, own);
-    warps_[warp.slot].views.clear();
-  }
+  barriers_[block.slot] = ++now_;
+  View pooled;
+  for (const sim::Warp& warp : block.warps) pool(pooled, warp, all_lanes);
+  if (pooled == View{}) return;
+  for (const sim::Warp& warp : block.warps) warps_[warp.slot].groups = {{all_lanes, pooled}};
 }
 
 }  // namespace warplab

@@ -3,18 +3,29 @@
 #include <map>
 #include <vector>
 
-#include "analysis/races/knowledge.hpp"
+#include "analysis/races/roles.hpp"
+#include "analysis/races/vector_clocks.hpp"
 #include "simulator/observer.hpp"
 
 namespace warplab {
 
-/// Which accesses of a launch are ordered before which: by barriers, `__syncwarp`, and flags
-/// that are set after a fence or with release semantics.
+/// What stands between an earlier access and a later one.
+enum class Order : std::uint8_t {
+  none,
+  observed,      ///< A release and a flag that was seen, but no acquire that is wide enough.
+  synchronized,  ///< A release, a flag and an acquire.
+  direct,        ///< The thread's own order, a barrier or `__syncwarp`.
+};
+
+/// Which accesses of a launch are ordered before which, by the PTX memory model.
 ///
-/// A flag that is read by a volatile or relaxed load orders nothing until the reader's next fence.
-/// An atomic needs none, since the last-block reduction that NVIDIA documents has none.
+/// PTX wants one thread to both fence and set a flag, or to both see it and fence. Here a barrier,
+/// a shuffle or a vote may pass the job from one thread to another, as cooperative groups do: a
+/// fence ends only when the writes before it can be seen, and a block's threads share one cache.
 class HappensBefore : public sim::Observer {
  public:
+  explicit HappensBefore(RoleCache& cache) : cache_(cache) {}
+
   void on_launch(const sim::Grid& grid) override;
   void on_block_start(sim::Block& block) override;
   void on_access(const sim::Access& access) override;
@@ -24,69 +35,97 @@ class HappensBefore : public sim::Observer {
   void on_barrier(sim::Block& block, const sim::Barrier& barrier) override;
 
   [[nodiscard]] Time now() const { return now_; }
-  [[nodiscard]] Time last_barrier(const sim::Block& block) const {
-    return blocks_[block.slot].barrier;
-  }
+  [[nodiscard]] Time last_barrier(const sim::Block& block) const { return barriers_[block.slot]; }
 
   /// The last time that the warp took part in any synchronisation.
   [[nodiscard]] Time last_sync(const sim::Warp& warp) const {
     return std::max(warps_[warp.slot].last_sync, last_barrier(*warp.block));
   }
 
-  struct Moment {
-    std::uint64_t block = 0;
-    int warp = 0;
-    int lane = 0;
-    Time time = 0;
-  };
+  /// By warp of its block: a time before which that warp's accesses are known to be ordered before
+  /// this whole warp's. It holds what order() has found so far, and saves asking again.
+  [[nodiscard]] const Time* horizons(const sim::Warp& warp) const {
+    return warps_[warp.slot].horizons.data();
+  }
 
-  /// Whether what a thread did at `earlier` is ordered before what this lane does now.
-  bool ordered(const Moment& earlier, const sim::Warp& warp, int lane);
+  /// Between what a thread did at `earlier` and what this lane does now.
+  Order order(const Moment& earlier, const sim::Warp& warp, int lane);
 
  private:
-  using Clock = Knowledge::Clock;
+  using Clock = VectorClocks::Clock;
 
-  /// What a thread knows, or all the threads of a block.
-  struct View {
+  struct Past {
     Clock acquired = 0;
-    Clock pending = 0;          // Read from flags, and acquired at the next fence.
-    Clock released = 0;         // What its flags pass on to the whole device.
-    Clock released_nearby = 0;  // What they pass on within the block.
+    Clock observed = 0;  // That, and what a device-wide fence after each flag would have added.
+
+    bool operator==(const Past&) const = default;
+  };
+
+  /// What a thread's latest release passes on through the flags that it then sets.
+  struct Release {
+    Past past{};
+    Time time = 0;  // Its own accesses before this come on top, so that lanes can share a Release.
+
+    bool operator==(const Release&) const = default;
+  };
+
+  struct View {
+    Past past{};
+    Clock seen_in_block = 0;  // The part of `past.observed` that a block-wide fence acquires.
+    Release to_block{};
+    Release to_device{};
+
+    bool operator==(const View&) const = default;
+  };
+
+  /// Lanes with one view. A warp that keeps together is one group.
+  struct Group {
+    Mask lanes = 0;
+    View view{};
   };
 
   struct WarpState {
     Time last_sync = 0;
     Time all_met = 0;                         // The last `__syncwarp` of every live lane.
     std::vector<sim::Lanes<Time>> lanes_met;  // For each lane; empty until only some lanes meet.
-    std::vector<View> views;                  // For each lane; empty until it has any.
+    std::vector<Group> groups;                // Empty until it has fenced or seen a flag.
+    std::array<Time, VectorClocks::Entry::every_warp> horizons{};
   };
 
-  struct BlockState {
-    Time barrier = 0;
-    View view;
-  };
-
-  /// What a flag passes on to the thread that reads it.
+  /// What a word passes on to the threads that read it.
   struct Flag {
-    Clock everywhere = 0;
-    Clock nearby = 0;
-    std::uint64_t block = 0;
+    struct InBlock {
+      int slot = 0;
+      std::uint64_t block = 0;
+      Past past{};
+    };
+
+    Clock to_device = 0;
+    std::vector<InBlock> to_blocks;
   };
 
-  View& view(const sim::Warp& warp, int lane);
-  void merge(View& into, const View& other);
-  Time tick(const sim::Warp& warp);
-  Clock past_of(const sim::Warp& warp, int lane, Time time);
-  void release(const sim::Warp& warp, Mask lanes, bool block_scope);
-  void share_flags_seen(const sim::Meeting& meeting);
-  void use_flag(const sim::Access& access, const std::uint8_t* word, int lane);
+  template <typename Change>
+  void change_views(const sim::Warp& warp, Mask lanes, Change change);
 
+  Past join(Past a, Past b);
+  Past with(Past past, const VectorClocks::Entry& entry);
+  Past passed_on(const Release& release, const sim::Warp& warp, Mask lanes);
+  void pool(View& pooled, const sim::Warp& warp, Mask lanes);
+  Time tick(const sim::Warp& warp);
+  Past with_barriers(Past past, const sim::Warp& warp, int lane);
+  void release(const sim::Warp& warp, Mask lanes, bool block_scope);
+  void set_flag(const sim::Access& access, const std::uint8_t* word, Mask lanes);
+  void see_flag(const sim::Access& access, const std::uint8_t* word, Mask lanes);
+  void share_flags_seen(const sim::Meeting& meeting);
+
+  RoleCache& cache_;
+  const KernelRoles* roles_ = nullptr;
   Time now_ = 1;
-  Knowledge knowledge_;
+  VectorClocks clocks_;
   std::vector<WarpState> warps_;
-  std::vector<BlockState> blocks_;
+  std::vector<Time> barriers_;  // By block slot: its start, or its last `__syncthreads`.
   std::map<const std::uint8_t*, Flag> flags_;
-  std::map<const sim::Barrier*, Clock> counted_barriers_;
+  std::map<const sim::Barrier*, View> counted_barriers_;
 };
 
 }  // namespace warplab

@@ -1,46 +1,57 @@
 #pragma once
 
 #include <array>
-#include <deque>
-#include <map>
+#include <memory>
 #include <vector>
 
-#include "analysis/fault_log.hpp"
-#include "analysis/races/access_history.hpp"
-#include "analysis/races/atomic_idioms.hpp"
-#include "analysis/races/fellow_stores.hpp"
+#include "analysis/races/copies_in_flight.hpp"
+#include "analysis/races/discarded_loads.hpp"
+#include "analysis/races/equal_stores.hpp"
 #include "analysis/races/happens_before.hpp"
+#include "analysis/races/shadow_memory.hpp"
 
 namespace warplab {
 
-/// Reports two accesses to one byte, one of them a write, that nothing orders.
+/// Reports two accesses of a launch to one byte, one of them a write, that nothing orders.
 ///
-/// Atomic, relaxed and global volatile accesses do not race with each other. Two threads that
-/// store the same value are no fault, and nor is an AtomicIdiom.
+/// Each access goes to request_check.hpp, which settles most from shadow memory alone. The rest go
+/// to conflicts.hpp, which holds the rules, and race.hpp words what it finds.
 class Races : public sim::Observer {
  public:
   /// `order` must see each event before this does.
-  Races(HappensBefore& order, FaultLog& log) : order_(order), log_(log) {}
+  Races(RoleCache& cache, HappensBefore& order, FaultLog& log)
+      : cache_(cache), order_(order), loads_(log) {}
 
   void on_launch(const sim::Grid& grid) override;
   void on_block_start(sim::Block& block) override;
   void on_access(const sim::Access& access) override;
+  void on_copy_start(sim::Warp& warp, const sim::PendingCopy& copy) override;
   void on_barrier(sim::Block& block, const sim::Barrier& barrier) override;
+  void on_step(sim::Warp& warp, const sim::Op& op, Mask lanes) override {
+    loads_.step(warp, op, lanes);
+  }
   void on_release(const sim::Region& region) override { global_.drop(region); }
 
  private:
-  AccessHistory::Record stamp(AccessHistory& history, const sim::Access& access);
+  struct BlockState {
+    ShadowMemory shared;
+    EqualStores equal_shared_stores;
+    EqualStores equal_global_stores;
+    CopiesInFlight copies;
+  };
 
+  ShadowMemory::Record stamp(ShadowMemory& memory, const sim::Access& access);
+
+  RoleCache& cache_;
+  const KernelRoles* roles_ = nullptr;
   HappensBefore& order_;
-  FaultLog& log_;
-  std::map<const sim::Kernel*, std::vector<AtomicIdiom>> idioms_by_kernel_;
-  const AtomicIdiom* idioms_ = nullptr;  // Of the running kernel, by op.
-  AccessHistory global_;
-  std::deque<AccessHistory> shared_;                  // By block slot.
-  std::vector<std::array<FellowStores, 2>> fellows_;  // By block slot: global, then shared.
+  DiscardedLoads loads_;
+  ShadowMemory global_;
+  std::vector<std::unique_ptr<BlockState>> blocks_;  // By slot.
+  sim::Access copy_store_;
 
   // By warp slot: stamps that a loop can use again, until the warp next synchronises.
-  std::vector<std::array<AccessHistory::Record, 64>> recent_;
+  std::vector<std::array<ShadowMemory::Record, 64>> recent_;
 };
 
 }  // namespace warplab

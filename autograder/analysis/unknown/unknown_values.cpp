@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "analysis/access_words.hpp"
+#include "analysis/tracers.hpp"
 #include "analysis/unknown/unset_registers.hpp"
 #include "model/text.hpp"
 
@@ -17,6 +19,10 @@ using sim::Register;
 
 constexpr std::uint64_t all_bits = ~std::uint64_t{0};
 
+bool is_traced(const sim::Warp& warp) {
+  return (warp.traced & tracing_unknowns) != 0;
+}
+
 /// The unknown bits that outlast an atomic with a known operand. A mask may settle some of them.
 std::uint64_t left_unknown(const sim::Op& op, std::uint64_t unknown, std::uint64_t operand) {
   if (op.instruction->has("and")) return unknown & operand;
@@ -24,9 +30,16 @@ std::uint64_t left_unknown(const sim::Op& op, std::uint64_t unknown, std::uint64
   return op.memory.exchange ? 0 : unknown;
 }
 
+/// Other atomics may only mean to set some bits, or to replace the word.
+bool computes_with_old_value(const sim::Op& atomic) {
+  return std::ranges::none_of(std::array{"and", "or", "exch", "cas"},
+                              [&](const char* name) { return atomic.instruction->has(name); });
+}
+
 }  // namespace
 
 void UnknownValues::on_launch(const sim::Grid& grid) {
+  ++launches_;
   registers_.clear();
   const auto [entry, fresh] = unset_by_kernel_.try_emplace(&grid.kernel);
   // A library's own kernels leave many registers unset on purpose, and following them is slow.
@@ -55,8 +68,8 @@ UnknownRegisters& UnknownValues::trace(sim::Warp& warp) {
   if (std::ssize(registers_) <= warp.slot) registers_.resize(warp.slot + 1);
   std::optional<UnknownRegisters>& registers = registers_[warp.slot];
   if (!registers) registers.emplace(warp.block->grid->kernel.rows);
-  if (!warp.traced) registers->clear();
-  warp.traced = true;
+  if (!is_traced(warp)) registers->clear();
+  warp.traced |= tracing_unknowns;
   return *registers;
 }
 
@@ -114,11 +127,12 @@ void UnknownValues::blame_for_unset(sim::Warp& warp, const sim::Op& op, Register
 
 void UnknownValues::on_access(const sim::Access& access) {
   for (const sim::Access::Piece& piece : access.pieces) {
+    if (!blind_updates_.empty() && access.op->action == Action::load) note_read(*piece.region);
     if (access.op->action == Action::load) load(access, piece);
     if (access.op->action == Action::store) store(access, piece);
     if (access.op->action == Action::atomic) update(access, piece);
   }
-  if (!access.warp->traced) return;
+  if (!is_traced(*access.warp)) return;
   for (const Register output : access.op->outputs)
     trace(*access.warp).set_known(output, access.stray | access.misaligned);
 }
@@ -129,7 +143,7 @@ void UnknownValues::load(const sim::Access& access, const sim::Access::Piece& pi
   const UnknownBytes* bytes = shadow_in_doubt(*piece.region);
   const Mask doubtful = bytes != nullptr ? bytes->lanes_in_doubt(access, piece.lanes) : 0;
   for (int element = 0; element < op.memory.elements; ++element) {
-    if (access.warp->traced) trace(*access.warp).set_known(op.outputs[element], piece.lanes);
+    if (is_traced(*access.warp)) trace(*access.warp).set_known(op.outputs[element], piece.lanes);
     for (const int lane : LanesOf{doubtful}) {
       const std::uint64_t offset =
           access.offsets[lane] + static_cast<std::uint64_t>(element) * size;
@@ -146,8 +160,9 @@ void UnknownValues::load(const sim::Access& access, const sim::Access::Piece& pi
 
 void UnknownValues::store(const sim::Access& access, const sim::Access::Piece& piece) {
   const sim::Op& op = *access.op;
+  if (is_traced(*access.warp)) find_blind_update(access, piece);
   if (UnknownBytes* bytes = shadow_in_doubt(*piece.region)) bytes->set_known(access, piece.lanes);
-  if (!access.warp->traced) return;
+  if (!is_traced(*access.warp)) return;
   const UnknownRegisters& registers = trace(*access.warp);
   const int size = op.memory.element_bytes;
   for (int element = 0; element < op.memory.elements; ++element) {
@@ -161,20 +176,74 @@ void UnknownValues::store(const sim::Access& access, const sim::Access::Piece& p
   }
 }
 
+/// A store changes garbage if it differs from the memory in bits that are unknown in both. So
+/// neither moving garbage nor setting a bit field in it counts.
+void UnknownValues::find_blind_update(const sim::Access& access, const sim::Access::Piece& piece) {
+  const sim::Op& op = *access.op;
+  const UnknownBytes* bytes = shadow_in_doubt(*piece.region);
+  if (access.space != ptx::StateSpace::global || bytes == nullptr) return;
+  const UnknownRegisters& registers = trace(*access.warp);
+  const int size = op.memory.element_bytes;
+  for (int element = 0; element < op.memory.elements; ++element) {
+    const Register value = op.inputs[1 + element];
+    for (const int lane : LanesOf{piece.lanes & registers.lanes(value)}) {
+      const Origin origin = registers.origin(value, lane);
+      const sim::Op* read = origins_[origin].first;
+      if (read == nullptr || read->action != Action::load || read->inputs[0] != op.inputs[0] ||
+          read->memory.offset != op.memory.offset) {
+        continue;
+      }
+      const std::uint64_t offset = access.offsets[lane] + element * size;
+      std::uint64_t old = 0;
+      std::memcpy(&old, piece.region->data + offset, size);
+      const std::uint64_t changed = old ^ access.warp->registers.get(value, lane);
+      if ((changed & registers.bits(value, lane) & bytes->get(offset, size)) != 0)
+        return note_blind_update(*piece.region, op, origin);
+    }
+  }
+}
+
+void UnknownValues::note_blind_update(const sim::Region& region, const sim::Op& write,
+                                      Origin origin) {
+  const auto [entry, fresh] = blind_updates_.try_emplace(&region);
+  BlindUpdate& update = entry->second;
+  update.launch = launches_;
+  update.read_later = false;
+  if (!fresh) return;
+  update.finding = origins_[origin].second;
+  update.finding.message +=
+      fmt::format(", and line {} changes the value and stores it back", write.site->where.line);
+}
+
+void UnknownValues::note_read(const sim::Region& region) {
+  const auto update = blind_updates_.find(&region);
+  if (update != blind_updates_.end() && update->second.launch != launches_)
+    update->second.read_later = true;
+}
+
+std::vector<Finding> UnknownValues::blind_updates() const {
+  std::vector<Finding> findings;
+  for (const auto& [region, update] : blind_updates_) add_finding(findings, update.finding);
+  std::ranges::sort(findings, {}, [](const Finding& finding) { return finding.where.line; });
+  return findings;
+}
+
 void UnknownValues::update(const sim::Access& access, const sim::Access::Piece& piece) {
   const sim::Op& op = *access.op;
   sim::Warp& warp = *access.warp;
   const UnknownBytes* shadow = shadow_in_doubt(*piece.region);
-  if (!warp.traced && (shadow == nullptr || shadow->lanes_in_doubt(access, piece.lanes) == 0))
+  if (!is_traced(warp) && (shadow == nullptr || shadow->lanes_in_doubt(access, piece.lanes) == 0))
     return;
   UnknownBytes& bytes = bytes_of(*piece.region);
   for (const int lane : LanesOf{piece.lanes}) {
     const std::uint64_t offset = access.offsets[lane];
     const std::uint64_t old = bytes.get(offset, access.bytes);
-    if (old == 0 && !warp.traced) continue;
+    if (old == 0 && !is_traced(warp)) continue;
     const Origin of_old = old != 0 ? origin_of_read(access, *piece.region, lane, offset) : 0;
     UnknownRegisters& registers = trace(warp);
     const Register operand = op.inputs[op.inputs.size() - 1];
+    if (old != 0 && access.space == ptx::StateSpace::global && computes_with_old_value(op))
+      note_blind_update(*piece.region, op, of_old);
     if (registers.bits(operand, lane) != 0) {
       bytes.set(offset, access.bytes, all_bits, registers.origin(operand, lane));
     } else {
@@ -191,7 +260,7 @@ void UnknownValues::on_meeting(const sim::Meeting& meeting) {
   const Mask orphans = !shuffle ? 0 : meeting.lanes & sim::lanes_where([&](int lane) {
                                         return !has_lane(meeting.lanes, meeting.sources[lane]);
                                       });
-  if (kind == sim::CollectiveKind::sync || (orphans == 0 && !meeting.warp->traced)) return;
+  if (kind == sim::CollectiveKind::sync || (orphans == 0 && !is_traced(*meeting.warp))) return;
 
   UnknownRegisters& registers = trace(*meeting.warp);
   sim::Lanes<std::uint64_t> bits{};
@@ -220,9 +289,10 @@ void UnknownValues::on_meeting(const sim::Meeting& meeting) {
 }
 
 void UnknownValues::on_step(sim::Warp& warp, const sim::Op& op, Mask lanes) {
+  if (!is_traced(warp)) return;
   UnknownRegisters& registers = trace(warp);
   if (registers.all_known()) {
-    warp.traced = false;
+    warp.traced &= ~tracing_unknowns;
     return;
   }
   if (op.guarded) require_known(warp, op, op.guard, lanes, "a branch");
@@ -283,6 +353,8 @@ void UnknownValues::on_host_write(const sim::Span& to) {
 
 void UnknownValues::on_host_copy(const sim::Span& to, const sim::Span& from) {
   if (shadow_in_doubt(from.region) == nullptr) return on_host_write(to);
+  if (const auto update = blind_updates_.find(&from.region); update != blind_updates_.end())
+    update->second.read_later = true;
   const UnknownBytes& source = bytes_of(from.region);
   UnknownBytes& target = bytes_of(to.region);
   for (std::uint64_t done = 0; done < to.bytes; done += 4) {
@@ -293,6 +365,9 @@ void UnknownValues::on_host_copy(const sim::Span& to, const sim::Span& from) {
 }
 
 void UnknownValues::on_host_read(const sim::Span& from) {
+  std::erase_if(blind_updates_, [&](const auto& entry) {
+    return entry.first == &from.region || entry.second.read_later;
+  });
   const auto& [region, offset, bytes] = from;
   if (shadow_in_doubt(region) == nullptr) return;
   const UnknownBytes& unknown = bytes_of(region);

@@ -39,7 +39,17 @@ class UnknownValues : public sim::Observer {
   /// The offset in its region of the first byte that nothing has written.
   std::optional<std::uint64_t> first_unwritten(const sim::Span& span);
 
+  /// Unwritten global memory that was changed in place, as by `+=`, and then left on the device.
+  /// Where the host reads results that might depend on it, they show whether it did any harm.
+  [[nodiscard]] std::vector<Finding> blind_updates() const;
+
  private:
+  struct BlindUpdate {
+    Finding finding;
+    std::uint64_t launch = 0;
+    bool read_later = false;  // By another launch, or a copy.
+  };
+
   enum class Source : std::uint8_t { memory, variable, shuffle };
 
   UnknownBytes& bytes_of(const sim::Region& region) {
@@ -52,6 +62,9 @@ class UnknownValues : public sim::Observer {
   void load(const sim::Access& access, const sim::Access::Piece& piece);
   void store(const sim::Access& access, const sim::Access::Piece& piece);
   void update(const sim::Access& access, const sim::Access::Piece& piece);
+  void find_blind_update(const sim::Access& access, const sim::Access::Piece& piece);
+  void note_blind_update(const sim::Region& region, const sim::Op& write, Origin origin);
+  void note_read(const sim::Region& region);
   Origin origin_of_read(const sim::Access& access, const sim::Region& region, int lane,
                         std::uint64_t offset);
   Origin origin_of_shuffle(const sim::Meeting& meeting, int lane);
@@ -70,6 +83,8 @@ class UnknownValues : public sim::Observer {
   std::map<std::pair<const sim::Op*, Source>, Origin> origin_numbers_;
   std::map<const sim::Kernel*, std::vector<sim::Register>> unset_by_kernel_;
   const std::vector<sim::Register>* unset_ = nullptr;  // Of the running kernel.
+  std::uint64_t launches_ = 0;
+  std::map<const sim::Region*, BlindUpdate> blind_updates_;  // They outlast their regions.
 };
 
 }  // namespace warplab

@@ -78,6 +78,35 @@ SCENARIO(trip_counts_differ_before_the_end) {
   expect(out + 99, 65);
 }
 
+SCENARIO(lanes_skip_a_barrier_and_work_on) {
+  int* out = output(64);
+  kernel<<<1, 64>>>(THREAD {
+    __shared__ int tile[64];
+    int value = 0;
+    if (t < 40) {
+      tile[t] = t;
+      __syncthreads();  // <-- barrier advice
+      value = tile[39 - t];
+    }
+    out[t] = value;
+  });
+}
+
+SCENARIO(lanes_leave_by_a_way_of_their_own) {
+  int *out = output(64), *left = output(1);
+  kernel<<<1, 64>>>(THREAD {
+    __shared__ int tile[64];
+    if (t >= 40) {
+      atomicAdd(left, 1);
+      return;
+    }
+    tile[t] = t;
+    __syncthreads();
+    out[t] = tile[39 - t];
+  });
+  expect(left, 24);
+}
+
 SCENARIO(each_block_takes_its_own_barrier) {
   int* out = output(128);
   kernel<<<2, 64>>>(THREAD {
@@ -363,6 +392,52 @@ SCENARIO(relaxed_flag) {
       *out = *data;  // <-- race
     }
   });
+}
+
+// The order of blocks. No GPU holds this many at once.
+
+constexpr int many_blocks = 10'000;
+
+SCENARIO(block_waits_for_the_one_before) {
+  volatile int* sums = output(many_blocks);
+  kernel<<<many_blocks, 1>>>(THREAD {
+    int before = 0;
+    while (i > 0 && (before = sums[i - 1]) == 0) continue;  // <-- barrier advice
+    sums[i] = before + 1;
+  });
+}
+
+SCENARIO(block_waits_for_its_turn) {
+  int* turn = output(1);
+  kernel<<<many_blocks, 1>>>(THREAD {
+    while (atomicAdd(turn, 0) != blockIdx.x) continue;  // <-- barrier advice
+    atomicAdd(turn, 1);
+  });
+}
+
+SCENARIO(block_waits_for_the_ticket_before) {
+  int* tickets = output(1);
+  volatile int* sums = output(many_blocks);
+  kernel<<<many_blocks, 1>>>(THREAD {
+    __shared__ int ticket;
+    if (t == 0) ticket = atomicAdd(tickets, 1);
+    __syncthreads();
+    int before = 0;
+    while (ticket > 0 && (before = sums[ticket - 1]) == 0) continue;
+    sums[ticket] = before + 1;
+  });
+}
+
+SCENARIO(block_picks_a_lock_by_its_number) {
+  int *locks = output(4), *out = output(4);
+  kernel<<<many_blocks, 1>>>(THREAD {
+    while (atomicCAS(&locks[i % 4], 0, 1) != 0) continue;
+    __threadfence();
+    out[i % 4] += 1;
+    __threadfence();
+    atomicExch(&locks[i % 4], 0);
+  });
+  expect(out, many_blocks / 4);
 }
 
 // Loops that never end.

@@ -145,6 +145,42 @@ SCENARIO(garbage_in_padding_is_never_copied_back) {
   fetch(out, 40);
 }
 
+SCENARIO(sums_on_garbage_stay_on_the_device) {
+  auto* sums = reinterpret_cast<float*>(garbage(32));
+  int* in = input(32);
+  for (int round = 0; round < 2; ++round) {
+    kernel<<<1, 32>>>(THREAD {
+      sums[t] += in[t];  // <-- uninitialized
+    });
+  }
+  cudaFree(sums);
+}
+
+SCENARIO(bins_on_garbage_stay_on_the_device) {
+  int *bins = garbage(8), *out = output(32);
+  kernel<<<1, 32>>>(THREAD {
+    atomicAdd(&bins[t % 8], 1);  // <-- uninitialized
+    out[t] = t;
+  });
+}
+
+SCENARIO(garbage_is_swapped_and_has_bits_set) {
+  int *data = garbage(64), *bits = garbage(32);
+  kernel<<<1, 32>>>(THREAD {
+    const int first = data[t];
+    data[t] = data[t + 32];
+    data[t + 32] = first;
+    bits[t] = (bits[t] & ~0xff) | (t + 1);
+  });
+}
+
+SCENARIO(padding_is_changed_in_place_and_then_left_out) {
+  int *padded = garbage(64), *out = output(40);
+  cudaMemset(padded, 0, 40 * sizeof(int));
+  kernel<<<1, 64>>>(THREAD { padded[t] += 1; });
+  kernel<<<1, 40>>>(THREAD { out[t] = padded[t]; });
+}
+
 SCENARIO(garbage_reaches_managed_memory) {
   int *in = garbage(1), *out = nullptr;
   cudaMallocManaged(&out, sizeof(int));

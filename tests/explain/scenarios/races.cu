@@ -1,3 +1,6 @@
+#include <cuda_awbarrier_primitives.h>
+#include <cuda_pipeline_primitives.h>
+
 #include "scenario.cuh"
 
 // Within a block.
@@ -10,7 +13,7 @@ SCENARIO(missing_second_barrier_in_a_loop) {
     for (int start = 0; start < 256; start += 64) {
       tile[t] = in[start + t];  // <-- race
       __syncthreads();
-      sum += tile[63 - t];  // <-- race
+      sum += tile[63 - t];  // <-- race: __syncthreads
     }
     out[t] = sum;
   });
@@ -37,7 +40,7 @@ SCENARIO(scan_in_place) {
     sums[t] = data[t];
     for (int gap = 1; gap < 64; gap *= 2) {
       __syncthreads();
-      if (t >= gap) sums[t] += sums[t - gap];  // <-- race
+      if (t >= gap) sums[t] += sums[t - gap];  // <-- race: __sync
     }
     data[t] = sums[t];
   });
@@ -82,7 +85,7 @@ SCENARIO(shared_histogram_without_atomics) {
     __shared__ int bins[8];
     if (t < 8) bins[t] = 0;
     __syncthreads();
-    ++bins[in[t] % 8];  // <-- race
+    ++bins[in[t] % 8];  // <-- race: atomicAdd
     __syncthreads();
     if (t < 8) out[t] = bins[t];
   });
@@ -188,7 +191,7 @@ SCENARIO(each_row_of_threads_fills_the_table) {
 SCENARIO(all_store_different_values) {
   int* out = output(1);
   kernel<<<1, 32>>>(THREAD {
-    *out = t / 31;  // <-- race
+    *out = t / 31;  // <-- race: different values
   });
 }
 
@@ -323,7 +326,7 @@ SCENARIO(order_passes_through_a_third_lane) {
 SCENARIO(blocks_add_without_atomics) {
   int* out = output(1);
   kernel<<<4, 32>>>(THREAD {
-    if (t == 0) *out += i;  // <-- race
+    if (t == 0) *out += i;  // <-- race: atomicAdd
   });
 }
 
@@ -391,7 +394,7 @@ SCENARIO(last_thread_reads_a_total_without_a_barrier) {
 SCENARIO(block_atomics_between_blocks) {
   int* out = output(1);
   kernel<<<2, 32>>>(THREAD {
-    atomicAdd_block(out, 1);  // <-- race
+    atomicAdd_block(out, 1);  // <-- race: device-wide atomic
   });
 }
 
@@ -408,6 +411,7 @@ SCENARIO(last_block_sums) {
       sums[blockIdx.x] = blockIdx.x + 1;
       __threadfence();
       last = atomicAdd(tickets, 1) == gridDim.x - 1;
+      __threadfence();
     }
     __syncthreads();
     if (last && t < gridDim.x) atomicAdd(out, sums[t]);
@@ -423,6 +427,7 @@ SCENARIO(last_block_sums_what_every_thread_wrote) {
     __threadfence();
     __syncthreads();
     if (!__syncthreads_or(t == 0 && atomicAdd(tickets, 1) == gridDim.x - 1)) return;
+    __threadfence();
     for (int at = t; at < 512; at += 64) atomicAdd(out, parts[at]);
   });
   expect(out, sum_to(512));
@@ -433,7 +438,7 @@ SCENARIO(last_block_without_a_fence) {
   kernel<<<8, 32>>>(THREAD {
     if (t == 0) sums[blockIdx.x] = i;  // <-- race
     const bool last = __syncthreads_or(t == 0 && atomicAdd(tickets, 1) == gridDim.x - 1);
-    if (last && t < 8) atomicAdd(out, sums[t]);  // <-- race
+    if (last && t < 8) atomicAdd(out, sums[t]);  // <-- race: The writer has no fence
   });
 }
 
@@ -442,7 +447,7 @@ SCENARIO(last_block_with_a_block_fence) {
   kernel<<<8, 1>>>(THREAD {
     sums[i] = i;  // <-- race
     __threadfence_block();
-    if (atomicAdd(tickets, 1) == 7) *out = sums[0] + sums[6];  // <-- race
+    if (atomicAdd(tickets, 1) == 7) *out = sums[0] + sums[6];  // <-- race: writer's fence
   });
 }
 
@@ -452,7 +457,7 @@ SCENARIO(last_block_with_no_barrier_before_the_ticket) {
     parts[i] = i;  // <-- race
     __threadfence();
     const bool last = __syncthreads_or(t == 0 && atomicAdd(tickets, 1) == gridDim.x - 1);
-    if (last) atomicAdd(out, parts[t]);  // <-- race
+    if (last) atomicAdd(out, parts[t]);  // <-- race: does not cover
   });
 }
 
@@ -552,7 +557,7 @@ SCENARIO(lock_without_fences) {
   int *lock = output(1), *out = output(1);
   kernel<<<4, 1>>>(THREAD {
     while (atomicCAS(lock, 0, 1) != 0) continue;
-    *out += 1;  // <-- race
+    *out += 1;  // <-- race: The writer has no fence
     atomicExch(lock, 0);
   });
 }
@@ -596,4 +601,357 @@ SCENARIO(barrier_across_the_grid) {
     }
   });
   expect(data, 5);
+}
+
+// The reader's side of a flag.
+
+SCENARIO(last_block_reads_without_a_fence) {
+  int *sums = garbage(8), *tickets = output(1), *out = output(1);
+  kernel<<<8, 32>>>(THREAD {
+    if (t == 0) sums[blockIdx.x] = i;  // <-- race advice
+    __threadfence();
+    const bool last = __syncthreads_or(t == 0 && atomicAdd(tickets, 1) == gridDim.x - 1);
+    if (last && t < 8) atomicAdd(out, sums[t]);  // <-- race advice: The reader has no fence
+  });
+}
+
+SCENARIO(reader_fences_only_its_block) {
+  int *data = garbage(1), *out = output(1);
+  volatile int* flag = output(1);
+  kernel<<<2, 1>>>(THREAD {
+    if (i == 1) {
+      *data = 7;  // <-- race advice
+      __threadfence();
+      *flag = 1;
+    } else {
+      while (*flag == 0) continue;
+      __threadfence_block();
+      *out = *data;  // <-- race advice: reader's fence covers only
+    }
+  });
+}
+
+SCENARIO(last_block_reads_through_volatile) {
+  volatile int* sums = output(8);
+  int* tickets = output(1);
+  kernel<<<8, 32>>>(THREAD {
+    __shared__ bool last;
+    if (t == 0) {
+      sums[blockIdx.x] = blockIdx.x + 1;
+      __threadfence();
+      last = atomicAdd(tickets, 1) == gridDim.x - 1;
+    }
+    __syncthreads();
+    if (!last) return;
+    const int total = __reduce_add_sync(whole_warp, t < 8 ? sums[t] : 0);
+    if (t != 0) return;
+    sums[0] = total;
+    *tickets = 0;
+  });
+  expect(const_cast<int*>(sums), sum_to(8));
+}
+
+SCENARIO(one_lane_sets_the_flag_for_lanes_that_it_has_not_met) {
+  int *parts = garbage(64), *tickets = output(1), *out = output(1);
+  kernel<<<2, 32>>>(THREAD {
+    parts[i] = i;  // <-- race
+    __threadfence();
+    if (t != 0 || atomicAdd(tickets, 1) == 0) return;
+    __threadfence();
+    *out = parts[(i + 37) % 64];  // <-- race
+  });
+}
+
+SCENARIO(first_to_take_the_lock_has_no_fence) {
+  int *lock = output(1), *out = output(1);
+  kernel<<<2, 1>>>(THREAD {
+    if (i == 0) {
+      while (atomicCAS(lock, 0, 1) != 0) continue;
+      *out = 1;  // <-- race advice: lock is taken
+      __threadfence();
+      atomicExch(lock, 0);
+    } else {
+      while (atomicCAS(lock, 0, 2) != 0) continue;
+      __threadfence();
+      *out += 2;  // <-- race advice
+      __threadfence();
+      atomicExch(lock, 0);
+    }
+  });
+}
+
+SCENARIO(flag_within_a_block_while_another_block_polls_it) {
+  int *data = garbage(1), *flag = output(1), *out = output(1);
+  kernel<<<2, 64>>>(THREAD {
+    if (i == 32) {
+      *data = 7;
+      __threadfence_block();
+      atomicExch(flag, 1);
+    } else if (i == 64) {
+      while (atomicCAS(flag, 1, 2) != 1) continue;
+    } else if (i == 0) {
+      while (atomicAdd(flag, 0) != 2) continue;
+      __threadfence_block();
+      *out = *data;
+    }
+  });
+  expect(out, 7);
+}
+
+// Volatile flags, and volatile data.
+
+SCENARIO(volatile_data_behind_a_flag_without_fences) {
+  volatile int *data = garbage(1), *flag = output(1);
+  int* out = output(1);
+  kernel<<<2, 1>>>(THREAD {
+    if (i == 1) {
+      *data = 7;  // <-- race
+      *flag = 1;
+    } else {
+      while (*flag == 0) continue;
+      *out = *data;  // <-- race: The writer has no fence
+    }
+  });
+}
+
+SCENARIO(last_block_takes_a_volatile_maximum_without_a_fence) {
+  volatile int* parts = garbage(8);
+  int *tickets = output(1), *out = output(2);
+  kernel<<<8, 1>>>(THREAD {
+    parts[i] = i;  // <-- race
+    if (atomicAdd(tickets, 1) != 7) return;
+    for (int at = 0, most = -1; at < 8; ++at) {
+      const int part = parts[at];  // <-- race
+      if (part > most) *out = most = part;
+    }
+  });
+}
+
+SCENARIO(blocks_count_in_a_volatile_word_and_wait_for_it) {
+  volatile int* arrived = output(1);
+  kernel<<<4, 1>>>(THREAD {
+    *arrived = *arrived + 1;  // <-- race: atomicAdd
+    while (*arrived == 0) continue;
+  });
+}
+
+SCENARIO(volatile_maximum_without_an_atomic) {
+  volatile int* most = output(1);
+  kernel<<<4, 1>>>(THREAD {
+    if (i + 1 > *most) *most = i + 1;  // <-- race: atomicMax
+  });
+}
+
+SCENARIO(blocks_take_turns_by_one_volatile_word) {
+  volatile int* turn = output(1);
+  kernel<<<4, 1>>>(THREAD {
+    while (*turn != i) continue;
+    *turn = *turn + 1;
+  });
+  expect(const_cast<int*>(turn), 4);
+}
+
+SCENARIO(volatile_store_gives_back_a_lock) {
+  int *lock = output(1), *out = output(1);
+  kernel<<<4, 2>>>(THREAD {
+    while (atomicCAS(lock, 0, 1) != 0) continue;
+    __threadfence();
+    *out += 1;
+    __threadfence();
+    *static_cast<volatile int*>(lock) = 0;
+  });
+  expect(out, 8);
+}
+
+SCENARIO(search_stops_at_a_volatile_flag) {
+  int *in = input(256), *out = output(1);
+  volatile int* found = output(1);
+  kernel<<<4, 64>>>(THREAD {
+    __shared__ int stop;
+    if (t == 0) stop = *found;
+    __syncthreads();
+    if (stop != 0 || in[i] != 100) return;
+    *out = i;
+    *found = 1;
+  });
+  expect(out, 99);
+}
+
+SCENARIO(status_and_value_share_a_word_of_shared_memory) {
+  int* out = output(4);
+  kernel<<<1, 128>>>(THREAD {
+    __shared__ volatile int sums[4];
+    if (t < 4) sums[t] = 0;
+    __syncthreads();
+    if (t % 32 != 0) return;
+    int before = 0;
+    while (t > 0 && (before = sums[t / 32 - 1]) == 0) continue;
+    sums[t / 32] = out[t / 32] = before + t / 32 + 1;
+  });
+  expect(out + 3, sum_to(4));
+}
+
+SCENARIO(lockstep_minimum_branches_on_its_values) {
+  int *in = input(64), *out = output(1);
+  kernel<<<1, 32>>>(THREAD {
+    __shared__ volatile int least[64];
+    least[t] = in[63 - t];
+    least[t + 32] = in[t];
+    __syncwarp();
+    for (int gap = in[31]; gap > 0; gap /= 2) {
+      if (least[t + gap] < least[t]) least[t] = least[t + gap];  // <-- race: __syncwarp
+    }
+    if (t == 0) *out = least[0];
+  });
+}
+
+SCENARIO(lockstep_any_only_branches_on_its_values) {
+  int* out = output(1);
+  kernel<<<1, 32>>>(THREAD {
+    __shared__ volatile int any[32];
+    any[t] = t == 31;
+    __syncwarp();
+    for (int gap = 16; gap > 0; gap /= 2) {
+      if (t < gap && any[t + gap] != 0) any[t] = 1;  // <-- race
+    }
+    if (t == 0) *out = any[0];
+  });
+}
+
+// The read-only cache.
+
+SCENARIO(read_only_load_of_a_threads_own_store) {
+  int *data = input(32), *out = output(32);
+  kernel<<<1, 32>>>(THREAD {
+    data[t] = t;  // <-- race
+    __threadfence();
+    __syncthreads();
+    out[t] = __ldg(&data[t]);  // <-- race: plain load
+  });
+}
+
+SCENARIO(read_only_load_before_the_store_and_in_the_next_launch) {
+  int* data = input(64);
+  for (int round = 0; round < 2; ++round)
+    kernel<<<2, 32>>>(THREAD { data[i] = __ldg(&data[i]) + 1; });
+  expect(data, 3);
+}
+
+// Loads whose value goes unused. They are volatile, or nvcc would move them into the branch.
+
+SCENARIO(clamped_loads_are_dropped_before_and_after_the_store) {
+  volatile int* data = input(40);
+  kernel<<<1, 128>>>(THREAD {
+    const int at = (t + 64) % 128;
+    const int value = data[min(at, 39)];
+    if (at < 40) data[at] = 2 * value;
+  });
+  expect(const_cast<int*>(data) + 39, 80);
+}
+
+SCENARIO(clamped_load_is_selected_away) {
+  volatile int* data = input(40);
+  int* out = output(64);
+  kernel<<<1, 64>>>(THREAD {
+    const int value = data[min(t, 39)];
+    out[t] = t < 40 ? value + 1 : 0;
+    if (t < 40) data[t] = 0;
+  });
+  expect(out + 39, 41);
+}
+
+SCENARIO(clamped_load_is_used_by_one_lane_too_many) {
+  volatile int* data = input(40);
+  int* out = output(64);
+  kernel<<<1, 41>>>(THREAD {
+    const int value = data[min(t, 39)];  // <-- race
+    if (t < 40) data[t] = 0;             // <-- race
+    if (t % 2 == 0) out[t] = value;
+  });
+}
+
+SCENARIO(used_load_hides_among_dropped_ones) {
+  volatile int* data = input(40);
+  int* out = output(64);
+  kernel<<<1, 64>>>(THREAD {
+    const int value = data[min(t, 39)];  // <-- race
+    if (t < 40) data[t] = 0;             // <-- race
+    if (t <= 40) out[t] = value;
+  });
+}
+
+// Asynchronous copies.
+
+SCENARIO(copy_is_read_before_its_wait) {
+  int *in = input(32), *out = output(32);
+  kernel<<<1, 32>>>(THREAD {
+    __shared__ int tile[32];
+    tile[t] = 0;
+    __pipeline_memcpy_async(&tile[t], &in[t], 4);  // <-- race
+    __pipeline_commit();
+    out[t] = tile[t];  // <-- race: wait
+    __pipeline_wait_prior(0);
+  });
+}
+
+SCENARIO(wait_leaves_the_newest_copy_in_flight) {
+  int *in = input(64), *out = output(32);
+  kernel<<<1, 32>>>(THREAD {
+    __shared__ int tile[64];
+    for (int at = t; at < 64; at += 32) {
+      __pipeline_memcpy_async(&tile[at], &in[at], 4);  // <-- race
+      __pipeline_commit();
+    }
+    __pipeline_wait_prior(1);
+    __syncthreads();
+    out[t] = tile[31 - t];
+    out[t] += tile[63 - t];  // <-- race
+  });
+}
+
+SCENARIO(copy_starts_while_others_still_read) {
+  int *in = input(64), *out = output(64);
+  kernel<<<1, 64>>>(THREAD {
+    __shared__ int tile[64];
+    tile[t] = t;
+    __syncthreads();
+    if (t < 32) out[t] = tile[t + 32];                          // <-- race
+    if (t >= 32) __pipeline_memcpy_async(&tile[t], &in[t], 4);  // <-- race
+    __pipeline_commit();
+    __syncthreads();
+    __pipeline_wait_prior(0);
+  });
+}
+
+SCENARIO(two_buffers_are_copied_in_turn) {
+  int *in = input(320), *out = output(64);
+  kernel<<<1, 64>>>(THREAD {
+    __shared__ int tiles[2][64];
+    for (int step = 0; step <= 4; ++step) {
+      __pipeline_memcpy_async(&tiles[step % 2][t], &in[64 * step + t], 4);
+      __pipeline_commit();
+      __pipeline_wait_prior(1);
+      __syncthreads();
+      if (step > 0) out[t] += tiles[1 - step % 2][63 - t];
+      __syncthreads();
+    }
+  });
+  expect(out, 64 * sum_to(4));
+}
+
+SCENARIO(syncthreads_is_no_wait_for_an_mbarrier) {
+  int *in = input(64), *out = output(64);
+  kernel<<<1, 64>>>(THREAD {
+    __shared__ int tile[64];
+    __shared__ __mbarrier_t landed;
+    if (t == 0) __mbarrier_init(&landed, 64);
+    __syncthreads();
+    __pipeline_memcpy_async(&tile[t], &in[t], 4);  // <-- race
+    __pipeline_arrive_on(&landed);
+    const __mbarrier_token_t token = __mbarrier_arrive(&landed);
+    __syncthreads();
+    out[t] = tile[63 - t];  // <-- race
+    while (!__mbarrier_test_wait(&landed, token)) continue;
+    out[t] += tile[t ^ 1];
+  });
 }

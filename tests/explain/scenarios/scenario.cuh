@@ -2,6 +2,7 @@
 // names the one to run.
 //
 // A comment such as `<-- race` marks each line that may get that finding, and one of them must.
+// `<-- race advice` wants it as advice, and `<-- race: atomic` with that word in its suggestion.
 // A scenario with no such mark is correct. `<-- 2 requests` states what a line asks of memory.
 #pragma once
 

@@ -34,6 +34,7 @@ __global__ void last_warp_sums(int* counter, int* parts) {
     ticket = atomicAdd(counter, 1);
   }
   if (__shfl_sync(~0U, ticket, 0) != blocks - 1) return;
+  __threadfence();
   if (threadIdx.x < blocks) atomicAdd(&parts[blocks], parts[threadIdx.x]);
   if (threadIdx.x == 0) *counter = 0;
 }

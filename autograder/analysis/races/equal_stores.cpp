@@ -1,4 +1,4 @@
-#include "analysis/races/fellow_stores.hpp"
+#include "analysis/races/equal_stores.hpp"
 
 #include <algorithm>
 
@@ -11,7 +11,7 @@ Address run_holding(const std::uint8_t* place) {
 
 }  // namespace
 
-void FellowStores::add(const std::uint8_t* place, const HappensBefore::Moment& store) {
+void EqualStores::add(const std::uint8_t* place, const Moment& store) {
   std::vector<Stores>& known = stores_[run_holding(place)];
   for (Stores& stores : known) {
     if (stores.warp != store.warp) continue;
@@ -21,16 +21,17 @@ void FellowStores::add(const std::uint8_t* place, const HappensBefore::Moment& s
   known.push_back({store.time, store.warp, lane_bit(store.lane)});
 }
 
-void FellowStores::clear() {
+void EqualStores::clear() {
   if (!stores_.empty()) stores_.clear();
 }
 
-bool FellowStores::any_before(const std::uint8_t* place, HappensBefore& order,
-                              const sim::Warp& warp, int lane) const {
+bool EqualStores::any_before(const std::uint8_t* place, HappensBefore& order, const sim::Warp& warp,
+                             int lane) const {
   const auto known = stores_.find(run_holding(place));
   return known != stores_.end() && std::ranges::any_of(known->second, [&](const Stores& stores) {
            for (const int other : sim::LanesOf{stores.lanes}) {
-             if (order.ordered({warp.block->index, stores.warp, other, stores.time}, warp, lane))
+             if (order.order({warp.block->index, stores.warp, other, stores.time}, warp, lane) >=
+                 Order::synchronized)
                return true;
            }
            return false;

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/races/knowledge.hpp"
+#include "analysis/races/vector_clocks.hpp"
 #include "simulator/memory.hpp"
 
 namespace warplab {
@@ -16,7 +16,7 @@ namespace warplab {
 /// A request is described once, by a stamp. Each word or byte that it touches keeps a 32-bit
 /// record: the stamp's number and the lane. Numbers only rise, so raising a floor forgets all
 /// records at once.
-class AccessHistory {
+class ShadowMemory {
  public:
   struct Stamp {
     std::uint64_t block : 59 = 0;
@@ -29,6 +29,12 @@ class AccessHistory {
   static constexpr Record lane_bits = 31;
   static constexpr Record one_of_many = 32;  ///< Other threads stored the same value.
   static constexpr int stamp_shift = 6;
+  static constexpr int word_shift = 2;
+
+  /// Cells are counted from the word that holds a region's first byte, wherever in it that lies.
+  static std::uint64_t skew(const sim::Region& region) {
+    return region.extent.address % (1 << word_shift);
+  }
 
   /// A cell keeps its last plain store, and two each of the other kinds of access: the last, and
   /// the earlier one that is least likely to be ordered before what comes next.
@@ -79,6 +85,17 @@ class AccessHistory {
   [[nodiscard]] Record floor() const { return floor_; }
   [[nodiscard]] bool remembers(Record record) const { return index_of(record) < stamps_.size(); }
   [[nodiscard]] const Stamp& stamp(Record record) const { return stamps_[index_of(record)]; }
+
+  [[nodiscard]] Moment moment(Record record) const {
+    const Stamp& made = stamp(record);
+    return {made.block, static_cast<int>(made.warp), static_cast<int>(record & lane_bits),
+            made.time};
+  }
+
+  /// Takes back the record of a thread's plain load at `op`, whenever it was made. If other lanes
+  /// of the request read the same bytes, one of those `heirs` takes its place.
+  void withdraw_load(const sim::Region& region, std::uint64_t offset, int bytes,
+                     const Moment& thread, std::size_t op, Mask heirs);
 
   /// The stamps from the floor up.
   [[nodiscard]] const Stamp* stamps() const { return stamps_.data(); }

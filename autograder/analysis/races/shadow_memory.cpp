@@ -1,11 +1,12 @@
-#include "analysis/races/access_history.hpp"
+#include "analysis/races/shadow_memory.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 namespace warplab {
 
-void AccessHistory::forget_and_shrink() {
+void ShadowMemory::forget_and_shrink() {
   constexpr std::uint64_t big_array_bytes = 1 << 20;
   forget();
   for (auto& [region, shadow] : shadows_) {
@@ -13,7 +14,24 @@ void AccessHistory::forget_and_shrink() {
   }
 }
 
-void AccessHistory::collect() {
+void ShadowMemory::withdraw_load(const sim::Region& region, std::uint64_t offset, int bytes,
+                                 const Moment& thread, std::size_t op, Mask heirs) {
+  const int shift = bytes >= 4 ? word_shift : 0;
+  const Layer& layer = shift == word_shift ? shadow(region).words : shadow(region).bytes;
+  const std::uint64_t first = (offset + skew(region)) >> shift;
+  for (const int slot : {+plain_load, plain_load + 1}) {
+    if (!layer[slot].records) continue;
+    const Record heir = slot == plain_load ? std::bit_width(heirs) - 1 : std::countr_zero(heirs);
+    for (Record& record : std::span(&layer[slot].records[first], bytes >> shift)) {
+      if (record < floor_ || stamp(record).op != op) continue;
+      const Moment made = moment(record);
+      if (made.block == thread.block && made.warp == thread.warp && made.lane == thread.lane)
+        record = heirs != 0 ? (record & ~lane_bits) | heir : 0;
+    }
+  }
+}
+
+void ShadowMemory::collect() {
   std::vector<Cells*> in_use;
   std::size_t cell_count = 0;
   for (auto& [region, shadow] : shadows_) {
@@ -62,7 +80,7 @@ void AccessHistory::collect() {
   set_capacity(std::max({2 * kept, worth_collecting, first_capacity}));
 }
 
-void AccessHistory::set_capacity(std::size_t stamps) {
+void ShadowMemory::set_capacity(std::size_t stamps) {
   capacity_ = stamps;
   stamps_.reserve(stamps);  // Growing by copies would double the peak.
 }

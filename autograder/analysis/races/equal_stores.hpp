@@ -11,9 +11,9 @@ namespace warplab {
 ///
 /// A read that is ordered after one such store gets that value however the others fall. A read
 /// that is ordered after none of them races, even so.
-class FellowStores {
+class EqualStores {
  public:
-  void add(const std::uint8_t* place, const HappensBefore::Moment& store);
+  void add(const std::uint8_t* place, const Moment& store);
   void clear();
 
   /// Whether one of the stores to `place` is ordered before what a lane does now.

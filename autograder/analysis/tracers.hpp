@@ -1,0 +1,11 @@
+#pragma once
+
+#include <cstdint>
+
+namespace warplab {
+
+// The bits of sim::Warp::traced.
+inline constexpr std::uint8_t tracing_unknowns = 1;
+inline constexpr std::uint8_t tracing_loads = 2;
+
+}  // namespace warplab
