@@ -103,6 +103,24 @@ void simulator_transpose(benchmark::State& state) {
                   });
 }
 
+/// As in the large stage: on some threads, with no observer. It reports warp instructions a second.
+void unwatched_transpose(benchmark::State& state) {
+  constexpr std::uint32_t side = 8192;
+  constexpr std::uint64_t bytes = std::uint64_t{side} * side * sizeof(float);
+  SimulatedDevice device(kernels(), default_machine(), default_machine());
+  sim::Environment& environment = device.environment();
+  environment.watched_ops = 0;
+  environment.threads = static_cast<int>(state.range(0));
+  const std::array arrays{device.allocate(bytes, "in", 0), device.allocate(bytes, "out", 0)};
+  for (const Address array : arrays) device.poison({array, bytes}, array);
+  Launch launch{
+      {0, "transpose"}, {side / tile_side, side / tile_side}, tile_block, 0, Bytes(sizeof arrays)};
+  std::memcpy(launch.arguments.data(), arrays.data(), sizeof arrays);
+  while (state.KeepRunning()) device.launch(launch);
+  state.counters["warp_ops"] = {static_cast<double>(environment.counts.ops),
+                                benchmark::Counter::kIsRate};
+}
+
 void simulator_bytes(benchmark::State& state) {
   const auto count = static_cast<std::uint32_t>(state.range(0));
   simulate<std::uint8_t>(
@@ -146,6 +164,11 @@ void in_milliseconds(benchmark::internal::Benchmark* timed) {
 }
 
 BENCHMARK(simulator_transpose)->Args({1024, 1024})->Args({1024, 10240})->Apply(in_milliseconds);
+BENCHMARK(unwatched_transpose)
+    ->RangeMultiplier(2)
+    ->Range(1, 16)
+    ->UseRealTime()
+    ->Unit(benchmark::kMillisecond);
 BENCHMARK(simulator_bytes)->Arg(4 << 20)->Arg(40 << 20)->Apply(in_milliseconds);
 BENCHMARK(oclgrind_transpose)->Arg(1024)->Iterations(1)->Repetitions(1)->Apply(in_milliseconds);
 

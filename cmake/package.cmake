@@ -2,7 +2,7 @@
 
 install(DIRECTORY lessons exercises DESTINATION .)
 install(DIRECTORY solutions profiles docs DESTINATION . OPTIONAL)
-install(FILES README.md LICENSE DESTINATION .)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION . OPTIONAL)
 install(CODE [[file(CREATE_LINK bin/warplab "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/warplab" SYMBOLIC)]])
 
 # What `handout`, `init` and `export` make their copies from.

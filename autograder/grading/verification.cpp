@@ -13,10 +13,12 @@
 #include "course/tuning_steps.hpp"
 #include "grading/example_figures.hpp"
 #include "grading/text_faults.hpp"
+#include "markdown/tree.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/parallel.hpp"
 #include "model/text.hpp"
+#include "process/free_memory.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {
@@ -68,11 +70,19 @@ std::string false_costs(const Path& file, const std::vector<ClaimedCost>& costs,
   return text;
 }
 
-Claim correct_answer(const Lesson& lesson, const Path& file, const CheckOptions& options) {
-  const LessonResult result = check(lesson, file, options);
+/// With `quick`, the large stage runs only for a claim that does not hold without it.
+template <typename Judge>
+Claim judged(const Lesson& lesson, const Path& file, CheckOptions options, Judge judge) {
+  const Claim claim = judge(check(lesson, file, options));
+  if (claim.problem.empty() || !std::exchange(options.quick, false)) return claim;
+  return judge(check(lesson, file, options));
+}
+
+Claim correct_answer(const Lesson& lesson, const Path& file, const LessonResult& result) {
   Claim claim{file, result.bandwidth
                         ? fmt::format("passes, at a share of {:.2f}", result.bandwidth->share)
                         : "passes"};
+  for (const std::string& note : result.notes) claim.text += ". " + note;
   if (!passes(result)) {
     claim.problem = outcome_text(result);
   } else if (file == tuned_solution(lesson)) {
@@ -105,9 +115,8 @@ Claim stub(const Lesson& lesson, const CheckOptions& options) {
   return {file, "compiles, and fails correct", as_meant ? "" : outcome_text(result)};
 }
 
-Claim mistake(const Lesson& lesson, const Path& file, const CheckOptions& options) {
+Claim mistake(const Lesson& lesson, const Path& file, const LessonResult& result) {
   const ExpectedFinding expected = expected_finding(file);
-  const LessonResult result = check(lesson, file, options);
   const CheckResult& own = result[expected.check];
   const auto found = std::ranges::find_if(own.findings, [&](const Finding& finding) {
     return finding.kind == expected.kind && finding.advice == expected.advice &&
@@ -161,8 +170,13 @@ Claim numbers_in_text(const Lesson& lesson, const LessonText& text, const Exampl
 Claim completeness(const Lesson& lesson) {
   Claim claim{lesson.folder() / "lesson.md", "has its headings, snippets, hints and answers"};
   const std::string text = read_file(claim.file);
+  std::set<std::string> headings;
+  markdown::Node document = markdown::parse(text);
+  markdown::for_each(document, [&](const markdown::Node& node) {
+    if (node.type == markdown::Type::heading) headings.insert(markdown::plain_text(node));
+  });
   for (const auto& entry : lesson.reading) {
-    if (text.find("# " + entry.second + "\n") == std::string::npos)
+    if (!headings.contains(entry.second))
       claim.problem += fmt::format("no heading '{}'; ", entry.second);
   }
   for (const SnippetDirective& snippet : parse_lesson_text(text).snippets) {
@@ -202,23 +216,28 @@ std::vector<Claim> verify(const std::vector<Lesson>& lessons, const CheckOptions
         std::launch::deferred, [&] { return run_example(lesson.folder() / "example.cu"); });
     add([&, run] { return example(lesson, run.get().explanation); });
     add([&] { return stub(lesson, options); });
-    add([&] { return correct_answer(lesson, lesson.solution(), options); });
+    const auto add_answer = [&](const Path& file, auto judge) {
+      add([&, file, judge] {
+        return judged(lesson, file, options, std::bind_front(judge, lesson, file));
+      });
+    };
+    add_answer(lesson.solution(), correct_answer);
     const Path tuned = tuned_solution(lesson);
-    if (std::filesystem::exists(tuned))
-      add([&, tuned] { return correct_answer(lesson, tuned, options); });
+    if (std::filesystem::exists(tuned)) add_answer(tuned, correct_answer);
     for (const auto& step : tuned_without_steps(lesson))
       add([&, step] { return without_step(lesson, step.first, step.second, options); });
-    for (const Path& file : answers(lesson, "other"))
-      add([&, file] { return correct_answer(lesson, file, options); });
-    for (const Path& file : answers(lesson, "mistakes"))
-      add([&, file] { return mistake(lesson, file, options); });
+    for (const Path& file : answers(lesson, "other")) add_answer(file, correct_answer);
+    for (const Path& file : answers(lesson, "mistakes")) add_answer(file, mistake);
     // A text opts in to these demands by holding a number.
     const LessonText text = parse_lesson_text(read_file(lesson.folder() / "lesson.md"));
     if (!text.held.empty())
       add([&, text, run] { return numbers_in_text(lesson, text, run.get()); });
   }
   claims.resize(jobs.size());
-  run_in_parallel(jobs);
+  std::uint64_t workers = usable_cores();
+  for (const Lesson& lesson : lessons)
+    workers = std::min(workers, free_memory() / memory_to_check(lesson.timed_mib << 20));
+  run_in_parallel(jobs, std::max(static_cast<int>(workers), 1));
   return claims;
 }
 

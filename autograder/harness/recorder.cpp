@@ -67,8 +67,7 @@ Recorder::Recorder(const Program& program, Device& device, Printed& printed, boo
              }) {}
 
 Recording Recorder::call(const std::vector<std::uint64_t>& arguments) {
-  // The answer to a question may be kept in a `static`.
-  recording_ = {.asked_about_device = recording_.asked_about_device};
+  recording_ = {};
   temporary_bytes_ -= std::exchange(freed_bytes_, 0);
   uploaded_bytes_ = 0;
   ordering_steps_ = 0;
@@ -117,7 +116,6 @@ void Recorder::serve_until_ready() {
 }
 
 std::optional<Json> Recorder::answer(const std::string& topic, const Json& message) {
-  if (topic == "properties" || topic == "occupancy") recording_.asked_about_device = true;
   if (topic == "properties") return Json(device_.properties());
   if (topic == "describe") return Json(device_.describe(message.at("kernel")));
   if (topic == "occupancy")

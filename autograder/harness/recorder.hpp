@@ -17,7 +17,6 @@ namespace warplab {
 struct Recording {
   Plan plan;
   std::vector<Finding> faults;  ///< Calls that the runtime refused.
-  bool asked_about_device = false;
 };
 
 /// Collects what a submission prints. Throws a Halt once it is a flood.

@@ -10,6 +10,8 @@
 /// The function runs on the host and launches the kernels that do the work. They must not touch
 /// memory outside the two arrays, even to read it. `cudaMemcpy`, CUB and Thrust are not allowed.
 ///
+/// An answer must handle `n` up to 2^26 (67,108,864).
+///
 /// @param in  `n` floats in device memory, 256-byte aligned. They must not change.
 /// @param out Room for `n` floats in device memory, 256-byte aligned, not overlapping `in`. It
 ///            holds garbage on entry.

@@ -14,6 +14,8 @@
 /// The function runs on the host and launches the kernels that do the work. They must not touch
 /// memory outside the two arrays, even to read it. CUB and Thrust are not allowed.
 ///
+/// An answer must handle `rows` up to 65,536.
+///
 /// @param in   `rows * 1024` pixels in device memory, 256-byte aligned. They must not change.
 /// @param out  Room for as many in device memory, 256-byte aligned, not overlapping `in`. It holds
 ///             garbage on entry.

@@ -17,6 +17,8 @@
 /// The function runs on the host and launches the kernels that do the work. They must not touch
 /// memory outside the two arrays, even to read it. CUB and Thrust are not allowed.
 ///
+/// An answer must handle `n` up to 2^28 (268,435,456).
+///
 /// @param in  `n` bytes in device memory, 256-byte aligned. They must not change.
 /// @param out Room for `n` bytes in device memory, 256-byte aligned, not overlapping `in`. It holds
 ///            garbage on entry.

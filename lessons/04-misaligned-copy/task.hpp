@@ -16,6 +16,8 @@
 /// memory outside the two arrays, even to read it: not one byte before the first or after the
 /// last. `cudaMemcpy`, CUB and Thrust are not allowed.
 ///
+/// An answer must handle `n` up to 2^28 (268,435,456).
+///
 /// @param in  `n` bytes in device memory, at any address. They must not change.
 /// @param out Room for `n` bytes in device memory, at any address, not overlapping `in`. It holds
 ///            garbage on entry.

@@ -13,9 +13,11 @@
 ///
 /// Counters must not be in local memory. CUB and Thrust are forbidden.
 ///
+/// An answer must handle `rows * columns` up to 2^27 (134,217,728), in any shape.
+///
 /// @param in      Device pointer to `rows * columns` values, 256-byte aligned. They must not
 /// change.
 /// @param out     Device pointer to `columns` values, 256-byte aligned. Garbage on entry.
-/// @param rows    The length of a column, from 0 to 2^32 - 1. All its values may be equal.
+/// @param rows    The length of a column. It may be 0, and all its values may be equal.
 /// @param columns The length of a row. It may be 0, and need not be a multiple of anything.
 void column_modes(const uint32_t* in, uint32_t* out, size_t rows, size_t columns);

@@ -13,6 +13,8 @@
 /// The function runs on the host and launches the kernels that do the work. They must not touch
 /// memory outside the four arrays, even to read it. CUB and Thrust are not allowed.
 ///
+/// An answer must handle `n` up to 22,020,096.
+///
 /// @param xyz   `3 * n` floats in device memory, 256-byte aligned. They must not change.
 /// @param x,y,z Room for `n` floats each in device memory, each 256-byte aligned. No two arrays
 ///              overlap. They hold garbage on entry.

@@ -13,6 +13,8 @@
 /// The matrix may have any shape, such as millions of rows of two floats, or the other way round.
 /// CUB and Thrust are forbidden.
 ///
+/// An answer must handle `rows * columns` up to 2^26 (67,108,864), in any shape.
+///
 /// @param in      Device pointer to `rows * columns` floats, 256-byte aligned. They must not
 /// change.
 /// @param out     Device pointer to as many, 256-byte aligned, apart from `in`. Garbage on entry.

@@ -13,6 +13,8 @@
 ///
 /// The data, or partial sums of it, must pass through shared memory. CUB and Thrust are forbidden.
 ///
+/// An answer must handle `n` up to 2^26 (67,108,864).
+///
 /// @param in  Device pointer to `n` values, 256-byte aligned. They must not change.
 /// @param out Device pointer to `n` values, 256-byte aligned, apart from `in`. Garbage on entry.
 /// @param n   The number of elements. It may be 0, and need not be a multiple of 512.

@@ -19,6 +19,8 @@
 /// Nothing else may change, field 5's border included. Any order of summing is accepted, with or
 /// without fused multiply-add. CUB and Thrust are forbidden.
 ///
+/// An answer must handle `nx * ny * nz` up to 70 million, with up to 4,096 cells a side.
+///
 /// @param fields Device pointer, 256-byte aligned. Each later field starts where the one before
 ///               ends, so it may be aligned to no more than 4 bytes.
 /// @param nx     Cells along x. It may be odd, or over 1,024.

@@ -9,6 +9,8 @@
 ///
 /// CUB and Thrust are forbidden.
 ///
+/// An answer must handle `n` up to 2^27 (134,217,728).
+///
 /// @param in    Device pointer to `n` values, 256-byte aligned. They must not change.
 /// @param total Device pointer to one value, which gets the sum. Garbage on entry.
 /// @param n     The number of elements. It may be 0, and need not be a multiple of anything.

@@ -10,6 +10,8 @@
 /// `out[i]` is the sum of all the elements before `in[i]`. For example, 3 1 4 1 5 gives 0 3 4 8 9.
 /// Sums wrap modulo 2^32. CUB and Thrust are forbidden.
 ///
+/// An answer must handle `n` up to 2^26 (67,108,864).
+///
 /// @param in      Device pointer to `n` values, 256-byte aligned. They must not change.
 /// @param out     Device pointer to `n` values, 256-byte aligned, apart from `in`. Garbage on
 /// entry.

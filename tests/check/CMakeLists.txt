@@ -1,7 +1,7 @@
 warplab_test(check SOURCES answers_test.cpp commands_test.cpp gpu_test.cpp sandbox_test.cpp
-                           toolchain_test.cpp whole_grid_test.cpp
+                           toolchain_test.cpp large_test.cpp
              USES warplab::grading warplab::device)
 add_dependencies(check_test warplab suites)
 
-add_test(NAME verify COMMAND warplab verify --device sim --seed 1)
+add_test(NAME verify COMMAND warplab verify --device sim --seed 1 --quick)
 set_tests_properties(verify PROPERTIES PROCESSORS 2 COST 2)

@@ -25,6 +25,7 @@ struct BadAnswer {
   Kind kind;
   std::string words;
   double points = 0;
+  const CheckOptions* options = &quick;
 
   friend std::ostream& operator<<(std::ostream& stream, const BadAnswer& it) {
     return stream << it.name;
@@ -67,12 +68,13 @@ const std::vector<BadAnswer> bad_answers{
      Check::correct,
      Kind::timeout,
      "does not return"},
-    {"HostLoopThatIsLongOnlyAtTheTimedSize",
-     {{"// before", "for (volatile int i = 0; i < 1 && rows > 1000;) {} /*here*/"}},
+    {"HostLoopThatIsLongOnlyAtALargeSize",
+     {{"// before", "for (volatile int i = 0; i < 1 && rows == 1025;) {} /*here*/"}},
      Check::efficient,
      Kind::timeout,
      "does not return",
-     5},
+     5,
+     &whole},
     {"UndefinedNameLikeALibrarys",
      {{"// globals", "extern int cutoff;"}, {"// before", "if (cutoff) return;"}},
      Check::compiles,
@@ -121,10 +123,12 @@ const std::vector<BadAnswer> bad_answers{
      Kind::forbidden_call,
      "resets the device"},
     {"AssertsOnlyAtTheTimedSize",
-     {{"// globals", "#include <cassert>"}, {"// kernel", "assert(blockIdx.x < 1024); /*here*/"}},
+     {{"// globals", "#include <cassert>"}, {"// kernel", "assert(blockIdx.x < 65535); /*here*/"}},
      Check::correct,
      Kind::crash,
-     "rows = 65,536"},
+     "rows = 65,536",
+     0,
+     &whole},
     {"KernelFloodsPrintf",
      {{"// kernel", R"(printf("thread %d\n", threadIdx.x); /*here*/)"}},
      Check::correct,
@@ -147,7 +151,8 @@ const std::vector<BadAnswer> bad_answers{
      Check::efficient,
      Kind::limit,
      "launches",
-     5},
+     5,
+     &whole},
     {"ExitsOnItsBadLaunch",
      {{"256>>>(in, out, rows);", "2048>>>(in, out, rows); /*here*/"},
       {"// after", "if (cudaGetLastError() != cudaSuccess) exit(1);"}},
@@ -196,13 +201,17 @@ const std::vector<BadAnswer> bad_answers{
      {{"// before", "if (rows > 1000) return;"}},
      Check::correct,
      Kind::wrong_output,
-     "no kernel is launched"},
+     "no kernel is launched",
+     0,
+     &whole},
     {"GridThatStopsGrowing",
      {{"mirror<<<rows, 256>>>(in, out, rows);",
        "mirror<<<rows < 1024 ? rows : 1024, 256>>>(in, out, rows); /*here*/"}},
      Check::correct,
      Kind::wrong_output,
-     "rows = 65,536, the grid has stopped growing"},
+     "rows = 1,025, `out[1048576]` is never written",
+     0,
+     &whole},
     {"GridTooTallAtTheTimedSize",
      {{"blockIdx.x", "blockIdx.y"},
       {"mirror<<<rows, 256>>>(in, out, rows);",
@@ -210,16 +219,18 @@ const std::vector<BadAnswer> bad_answers{
      Check::safe,
      Kind::launch,
      "65,535",
-     3},
+     0,
+     &whole},
     {"FaultInAKernelOfTheTimedSize",
      {{"// globals",
        "__global__ void big(uchar4* out, size_t rows) { out[rows * 1024 + blockIdx.x] = {}; } "
        "/*here*/"},
-      {"// after", "if (rows > 1000) big<<<4, 1>>>(out, rows);"}},
+      {"// after", "if (rows == 65536) big<<<4, 1>>>(out, rows);"}},
      Check::safe,
      Kind::out_of_bounds,
      "rows = 65,536",
-     3},
+     0,
+     &whole},
     {"TokenSharedMemory",
      {{"__shared__ uchar4 row[1024];",
        "__shared__ volatile int token[1024]; const uchar4* row = in + size_t{blockIdx.x} * 1024;"},
@@ -245,7 +256,7 @@ using BadAnswers = testing::TestWithParam<BadAnswer>;
 TEST_P(BadAnswers, GetTheirFindingOnItsLine) {
   const BadAnswer& answer = GetParam();
   const std::string text = edited(answer.edits);
-  const LessonResult result = check_source(text);
+  const LessonResult result = check_source(text, *answer.options);
   SCOPED_TRACE(excerpt(result));
   ASSERT_EQ(result[answer.check].status, Status::fail);
   const Finding& finding = result[answer.check].findings.at(0);
@@ -320,7 +331,7 @@ TEST(GoodAnswers, MayAddGarbageThatCancelsOut) {
 TEST(GoodAnswers, MayHaveAnyFileNameAndWindowsLineEnds) {
   const std::string text =
       "\xef\xbb\xbf" + std::regex_replace(std::string(right_answer), std::regex("\n"), "\r\n");
-  expect_full_marks(check_source(text, false, "José's $(copy), `v2`.CU"));
+  expect_full_marks(check_source(text, quick, "José's $(copy), `v2`.CU"));
 }
 
 TEST(Findings, KeepTheirLinesWithWindowsLineEnds) {

@@ -7,6 +7,9 @@
 namespace warplab {
 namespace {
 
+/// With no large stage, only the GPU can find these.
+const CheckOptions on_gpu{.seed = 1, .quick = true};
+
 class OnGpu : public testing::Test {
  protected:
   void SetUp() override {
@@ -18,7 +21,7 @@ class OnGpu : public testing::Test {
   }
 
   static void expect_wrong(const Edits& edits, Kind kind, const std::string& words) {
-    const LessonResult result = check_source(edited(edits), true);
+    const LessonResult result = check_source(edited(edits), on_gpu);
     ASSERT_EQ(result[Check::correct].status, Status::fail) << excerpt(result);
     EXPECT_EQ(result[Check::correct].findings.at(0).kind, kind);
     EXPECT_THAT(result[Check::correct].findings.at(0).message, testing::HasSubstr(words));
@@ -54,7 +57,7 @@ TEST_F(OnGpu, AWriteToTheInputIsWrong) {
 TEST_F(OnGpu, AFaultHarmsNoLaterAnswer) {
   expect_wrong({{"// kernel", "if (blockIdx.x == 30000) out[rows << 30] = {};"}}, Kind::crash,
                "faults on the GPU");
-  const LessonResult next = check_source(edited({}), true);
+  const LessonResult next = check_source(edited({}), on_gpu);
   EXPECT_EQ(next.score.points, 10) << excerpt(next);
 }
 

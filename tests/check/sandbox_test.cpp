@@ -25,8 +25,9 @@ class Sandboxed : public testing::TestWithParam<Sandbox> {
   /// The answer lies beside the secret, as one student's file may lie beside another's.
   LessonResult check_edited(const Edits& edits) {
     write_file(folder_ / "answer.cu", edited(edits));
-    LessonResult result = check(open_course().lesson("2"), folder_ / "answer.cu",
-                                {.use_gpu = false, .seed = 1, .sandbox = GetParam()});
+    LessonResult result =
+        check(open_course().lesson("2"), folder_ / "answer.cu",
+              {.use_gpu = false, .seed = 1, .quick = true, .sandbox = GetParam()});
     EXPECT_THAT(dump(result), Not(HasSubstr(secret_words)));
     return result;
   }

@@ -57,16 +57,20 @@ inline Edits reusing_output(int most, int least) {
           {"// after", "note<<<1, 1>>>(in);"}};
 }
 
+inline const CheckOptions quick{.use_gpu = false, .seed = 1, .quick = true};
+inline const CheckOptions whole{.use_gpu = false, .seed = 1};
+
 inline LessonResult check_answer(const std::string& lesson, const std::string& text,
-                                 bool use_gpu = false, const std::string& name = "answer.cu") {
+                                 const CheckOptions& options = quick,
+                                 const std::string& name = "answer.cu") {
   const ScratchFolder folder;
   write_file(folder / name, text);
-  return check(open_course().lesson(lesson), folder / name, {.use_gpu = use_gpu, .seed = 1});
+  return check(open_course().lesson(lesson), folder / name, options);
 }
 
-inline LessonResult check_source(const std::string& text, bool use_gpu = false,
+inline LessonResult check_source(const std::string& text, const CheckOptions& options = quick,
                                  const std::string& name = "answer.cu") {
-  return check_answer("2", text, use_gpu, name);
+  return check_answer("2", text, options, name);
 }
 
 /// For a failure's message.

@@ -20,10 +20,32 @@ void print_claim(const Claim& claim) {
   std::fflush(stdout);
 }
 
-int run_verify(const RunArguments& arguments) {
+void warn_of_round_sizes(const Lesson& lesson) {
+  const auto is_odd = [](const Size& size) {
+    return std::ranges::any_of(size,
+                               [](std::uint64_t number) { return number > 1 && number % 2 != 0; });
+  };
+  if (lesson.sampled_sizes.size() > 1 && std::ranges::any_of(lesson.sampled_sizes, is_odd)) return;
+  fmt::print(
+      stderr, "{}",
+      wrapped(
+          fmt::format(
+              "{} should list a large odd size under sizes.sampled, and some between the checked "
+              "and the timed. Without them, an answer that drops a remainder can pass.",
+              lesson.name),
+          9, "warning: "));
+}
+
+struct VerifyArguments : RunArguments {
+  bool quick = false;
+};
+
+int run_verify(const VerifyArguments& arguments) {
   const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
   const std::optional<std::string> gpu = chosen_gpu(arguments.device);
-  const CheckOptions options = check_options(arguments);
+  CheckOptions options = check_options(arguments);
+  options.quick = arguments.quick;
+  std::ranges::for_each(lessons, warn_of_round_sizes);
   const std::vector<Claim> claims = verify(lessons, options, [&](const Claim& claim) {
     if (!arguments.json) print_claim(claim);
   });
@@ -43,9 +65,9 @@ int run_verify(const RunArguments& arguments) {
                              {"claims", list}},
                             2));
   } else {
-    fmt::print("\nOn {}, with --seed {}:\n{} passed, {} failed\n",
+    fmt::print("\nOn {}, with --seed {}{}:\n{} passed, {} failed\n",
                gpu ? "the simulator and the " + *gpu : "the simulator alone", options.seed,
-               std::ssize(claims) - failed, failed);
+               options.quick ? " and --quick" : "", std::ssize(claims) - failed, failed);
   }
   return failed == 0 ? exit_success : exit_failed;
 }
@@ -56,6 +78,7 @@ void add_verify(CommandLine& line) {
   auto [command, arguments] = line.add(
       "verify", "Prove that solutions pass, stubs fail and mistakes are caught", run_verify);
   add_run_options(command, arguments);
+  command.add_flag("--quick", arguments.quick, "Run the large sizes only where a claim needs them");
 }
 
 }  // namespace warplab::cli
