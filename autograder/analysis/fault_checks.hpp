@@ -15,7 +15,7 @@ namespace warplab {
 /// The observers that find faults, and the log that they share.
 struct FaultChecks {
   explicit FaultChecks(sim::GlobalMemory& memory)
-      : streams(memory, log), unknown_values(memory, log), bounds(memory, log) {}
+      : streams(memory, roles, log), unknown_values(memory, log), bounds(memory, log) {}
   FaultChecks(const FaultChecks&) = delete;
 
   /// In the order in which they must hear of an event.

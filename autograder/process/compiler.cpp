@@ -30,7 +30,7 @@ constexpr const char* watched_host_options =
     "-g1,-O1,-fno-pie,-fno-optimize-sibling-calls,-fsanitize=thread,-U__SANITIZE_THREAD__,"
     "--param=tsan-distinguish-volatile=1,--param=tsan-instrument-func-entry-exit=0,"
     "-fno-builtin-memcpy,-fno-builtin-memmove,-fno-builtin-memset,-fno-builtin-memcmp,"
-    "-U_FORTIFY_SOURCE";
+    "-U_FORTIFY_SOURCE,-fno-plt";
 constexpr const char* watched_functions =
     "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=memcmp,--wrap=fread,--wrap=fwrite,"
     "--wrap=read,--wrap=write,--wrap=pthread_mutex_unlock,--wrap=pthread_rwlock_unlock,"

@@ -147,6 +147,12 @@ cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
   return answer(graph, [] { return add_graph<cudaGraph_t>({}); });
 }
 
+cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
+  return with_graph(graph, [&](const Graph& nodes) {
+    return answer(clone, [&] { return add_graph<cudaGraph_t>(nodes); });
+  });
+}
+
 /// Only counts them.
 cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, std::size_t* count) {
   if (nodes != nullptr) missing_call("cudaGraphNode_t");

@@ -1,6 +1,8 @@
 // Runs each call at once, on a simulator inside the user's own process.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdio>
 #include <set>
@@ -23,6 +25,14 @@ namespace {
 // A block may run this many instructions, and this many more for each byte of device memory.
 constexpr std::uint64_t base_ops_per_block = 100'000'000;
 constexpr std::uint64_t ops_per_byte = 64;
+
+/// Whether the program mentions a call that makes work which the legacy stream does not wait for.
+bool can_bypass_legacy_stream() {
+  const std::string program = read_file("/proc/self/exe");
+  return std::ranges::any_of(
+      std::array{"cudaStreamCreateWith", "cudaMallocAsync", "cudaMallocFromPoolAsync"},
+      [&](const char* call) { return program.find(call) != std::string::npos; });
+}
 
 class ExecutingDriver : public Driver {
  public:
@@ -99,6 +109,9 @@ class ExecutingDriver : public Driver {
   bool is_device_address(Address address) override { return device_.memory().in_heap(address); }
 
   void enqueue(const Enqueue& call) override {
+    // In most programs such work has nothing to race with, now or later, so it is not tracked.
+    if (call.stream.id == Stream{}.id && !can_bypass_legacy_stream_ && !shares_memory())
+      return device_.synchronize({Sync::host_waits_for_device});
     device_.enqueue(call);
     rewatch_host_accesses();
   }
@@ -178,6 +191,7 @@ class ExecutingDriver : public Driver {
   }
 
   void at_exit() override {
+    checks_.streams.settle_guesses();
     Explanation explanation{.findings = checks_.log.findings(),
                             .lines = costs_.lines(),
                             .notes = {notes_.begin(), notes_.end()}};
@@ -218,6 +232,7 @@ class ExecutingDriver : public Driver {
   FaultChecks checks_{device_.memory()};
   Costs costs_{device_.program()};
   std::uint64_t instructions_;
+  bool can_bypass_legacy_stream_ = can_bypass_legacy_stream();
   std::set<Address> managed_;
   std::set<std::string> notes_;
   std::size_t published_ = 0;

@@ -58,6 +58,10 @@ void watch_host_accesses(Extent shared) {
   highest_shared = std::max(highest_shared.load(), shared.address + shared.bytes);
 }
 
+bool shares_memory() {
+  return highest_shared != 0;
+}
+
 void rewatch_host_accesses() {
   for (auto& cache : quiet_pages) {
     for (std::atomic<Address>& page : cache) page.store(0, relaxed);

@@ -11,6 +11,9 @@ namespace warplab::runtime {
 /// From now on the driver hears of the host's accesses to this memory, which the device shares.
 void watch_host_accesses(Extent shared);
 
+/// Whether there has been any such memory.
+bool shares_memory();
+
 /// There is new work, so pages that the driver had no interest in may matter again.
 void rewatch_host_accesses();
 

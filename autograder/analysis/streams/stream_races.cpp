@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::uint64_t page_bytes = ByteSet::page_bytes;
 
+/// More than the host's threads can have between a load and its compare-and-swap at once.
+constexpr std::size_t most_guesses = 256;
+
 /// Calls `visit` with each page's start, and the offset and the size of the range's part in it.
 template <typename Visit>
 void for_each_page(Extent extent, Visit visit) {
@@ -26,6 +29,15 @@ const sim::Site* site_of(const ByteUse& use) {
 /// The copies of one line in an unrolled loop are alike, and share a footprint.
 bool alike(const ByteUse& a, const ByteUse& b) {
   return a.writes == b.writes && a.strong == b.strong && site_of(a) == site_of(b);
+}
+
+/// As within one launch, a volatile load is strong only if it reads a flag, and a plain one is if
+/// it only gives a compare-and-swap its first guess.
+ByteUse use_of(const sim::Op& op, const Role& role) {
+  const bool loads = op.action == sim::Action::load;
+  const bool reads_data = loads && op.ordering.is_volatile && !role.reads_flag();
+  const bool strong = op.ordering.strong && !op.ordering.block_scope && !reads_data;
+  return {!loads, strong || role.guess, &op};
 }
 
 bool is_store(const ByteUse& use) {
@@ -52,13 +64,16 @@ void StreamRaces::on_enqueue(const Enqueue& call) {
 }
 
 void StreamRaces::on_sync(const Sync& call) {
+  settle_guesses();
   work_.reset();
   order_.synchronize(call);
   if (order_.idle()) pages_ = decltype(pages_)();
 }
 
 void StreamRaces::on_launch(const sim::Grid& grid) {
-  if (work_) work_->kernel = grid.launch.kernel.name;
+  if (!work_) return;
+  work_->kernel = grid.launch.kernel.name;
+  roles_ = &role_cache_.of(grid.kernel);
 }
 
 void StreamRaces::on_fence(sim::Warp& /*warp*/, const sim::Op& op, Mask /*lanes*/) {
@@ -126,8 +141,7 @@ void StreamRaces::on_access(const sim::Access& access) {
   if (!work_) return;
   if (access.space != ptx::StateSpace::global && access.space != ptx::StateSpace::constant) return;
   const sim::Op& op = *access.op;
-  const ByteUse use{op.action != sim::Action::load, op.ordering.strong && !op.ordering.block_scope,
-                    &op};
+  const ByteUse use = use_of(op, (*roles_)[op]);
   const std::uint64_t bytes = access.bytes;
   // Lanes whose bytes follow those of the lane before are added together with it.
   const Mask adjoining = sim::lanes_where([&](int lane) {
@@ -162,9 +176,9 @@ void StreamRaces::check_lane(const OpenPage& view, const sim::Access& access,
       continue;
     }
     // As within one launch, threads may all store the same value.
-    const bool changes_nothing =
-        is_store(use) && is_store(rival->use) &&
-        std::memcmp(region.data + access.offsets[lane], access.stored[lane].data(), access.bytes) == 0;
+    const bool changes_nothing = is_store(use) && is_store(rival->use) &&
+                                 std::memcmp(region.data + access.offsets[lane],
+                                             access.stored[lane].data(), access.bytes) == 0;
     if (!changes_nothing) report(use, *rival, view.start + *common);
   }
 }
@@ -175,11 +189,16 @@ void StreamRaces::report(const ByteUse& use, const Footprint& rival, Address add
     return describe_stream_race({work_.get(), use}, {rival.work.get(), rival.use},
                                 place_of(address));
   };
+  if (rival.work->call.work == Enqueue::staged_copy) {
+    // NVIDIA's own samples count on the copy to win this race.
+    return log_.advise(Kind::race, use.op, nullptr, describe);
+  }
   if (use.op == nullptr && rival.use.op == nullptr) return log_.add(describe());
   log_.report(Kind::race, use.op, rival.use.op, 1, describe);
 }
 
 bool StreamRaces::on_host_use(Extent extent, ByteUse use, const std::function<CallStack()>& stack) {
+  if (use.strong) guesses_.erase(extent.address);
   bool raced = false;
   bool near_miss = false;
   for_each_page(extent, [&](Address start, std::uint64_t first, std::uint64_t count) {
@@ -192,15 +211,23 @@ bool StreamRaces::on_host_use(Extent extent, ByteUse use, const std::function<Ca
       if (!common) continue;
       if (use.strong && !use.writes && rival.releases) {  // The host polls a flag.
         order_.host_acquire(rival.work->clock);
-      } else if (!get_along(use, rival.use) && !std::exchange(raced, true)) {
+      } else if (!get_along(use, rival.use) && !raced) {
         Finding race = describe_stream_race({nullptr, use}, {rival.work.get(), rival.use},
                                             place_of(start + *common));
         race.stack = stack();
-        log_.add(std::move(race));
+        const bool may_be_guess =
+            !use.writes && rival.use.strong && extent.bytes <= sizeof(Address);
+        guesses_.try_emplace(extent.address, std::move(race));
+        raced = !may_be_guess || guesses_.size() > most_guesses;
       }
     }
   });
+  if (raced) settle_guesses();
   return raced || !near_miss;
+}
+
+void StreamRaces::settle_guesses() {
+  for (auto& [address, race] : std::exchange(guesses_, {})) log_.add(std::move(race));
 }
 
 std::string StreamRaces::place_of(Address address) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <set>
 #include <tuple>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "analysis/fault_log.hpp"
+#include "analysis/races/roles.hpp"
 #include "analysis/streams/byte_set.hpp"
 #include "analysis/streams/work.hpp"
 #include "simulator/observer.hpp"
@@ -20,7 +22,8 @@ namespace warplab {
 /// What happens outside an Enqueue is not its concern, and costs nothing.
 class StreamRaces : public sim::Observer {
  public:
-  StreamRaces(sim::GlobalMemory& memory, FaultLog& log) : memory_(memory), log_(log) {}
+  StreamRaces(sim::GlobalMemory& memory, RoleCache& roles, FaultLog& log)
+      : memory_(memory), role_cache_(roles), log_(log) {}
 
   void on_enqueue(const Enqueue& call) override;
   void on_sync(const Sync& call) override;
@@ -37,6 +40,9 @@ class StreamRaces : public sim::Observer {
   /// The host's own code uses these bytes, at the place that `stack` gives. Returns true if more
   /// such uses of their pages can show nothing new before the next Enqueue.
   bool on_host_use(Extent extent, ByteUse use, const std::function<CallStack()>& stack);
+
+  /// Reports the host's plain reads of atomic words that no atomic of its own has followed.
+  void settle_guesses();
 
  private:
   /// The bytes of one page that one piece of work has used in one way.
@@ -65,10 +71,13 @@ class StreamRaces : public sim::Observer {
   [[nodiscard]] std::string place_of(Address address) const;
 
   sim::GlobalMemory& memory_;
+  RoleCache& role_cache_;
   FaultLog& log_;
+  const KernelRoles* roles_ = nullptr;  // Of the kernel that runs.
   StreamOrder order_;
   std::shared_ptr<StreamWork> work_;
   std::unordered_map<Address, Page> pages_;
+  std::map<Address, Finding> guesses_;  // Races, unless they only feed a compare-and-swap.
   std::set<std::tuple<const sim::Op*, const sim::Op*, const StreamWork*>> reported_;  // For work_.
 };
 

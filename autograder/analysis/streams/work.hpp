@@ -19,7 +19,7 @@ struct StreamWork {
 /// How a piece of work, or the host, uses some bytes.
 struct ByteUse {
   bool writes = false;
-  bool strong = false;          ///< Atomic or volatile.
+  bool strong = false;          ///< Atomic, or the use of a flag.
   const sim::Op* op = nullptr;  ///< If a kernel does.
 };
 

@@ -156,6 +156,24 @@ SCENARIO(atomics_with_atomics) {
   for (cudaStream_t stream : {a, b}) count<<<1, n, 0, stream>>>(x);
 }
 
+__global__ void raise_to(int* highest, int value) {
+  int seen = *highest;
+  for (int guess = seen - 1; seen != guess && seen < value;) {
+    guess = seen;
+    seen = atomicCAS(highest, guess, value);
+  }
+}
+
+SCENARIO(first_guesses_of_compare_and_swap) {
+  const auto [x, y, host, a, b] = Setup();
+  raise_to<<<1, 1, 0, a>>>(host, 1);
+  raise_to<<<1, 1, 0, b>>>(host, 2);
+  int guess = 0;
+  do {
+    guess = *host;
+  } while (!__sync_bool_compare_and_swap(host, guess, guess + 1));
+}
+
 SCENARIO(atomics_with_a_memset) {
   const auto [x, y, host, a, b] = Setup();
   cudaMemsetAsync(x, 0, sizeof(int), a);  // <-- race
@@ -197,6 +215,16 @@ SCENARIO(a_flag_between_kernels_with_no_fence) {
   const auto [x, y, host, a, b] = Setup();
   publish<<<1, 1, 0, a>>>(x, x + 1, false);  // <-- race
   consume<<<1, 1, 0, b>>>(y, x, x + 1);      // <-- race
+}
+
+__global__ void peek(int* to, const volatile int* from) {
+  *to = *from;
+}
+
+SCENARIO(volatile_data_is_no_flag) {
+  const auto [x, y, host, a, b] = Setup();
+  count<<<1, n, 0, a>>>(x);    // <-- race
+  peek<<<1, 1, 0, b>>>(y, x);  // <-- race
 }
 
 // The default streams
@@ -336,8 +364,8 @@ SCENARIO(a_copy_from_pageable_memory_waits_for_earlier_work) {
 SCENARIO(but_not_for_its_own_end) {
   const auto [x, y, host, a, b] = Setup();
   const int pageable[n] = {};
-  cudaMemcpy(x, pageable, bytes, any_way);  // <-- race
-  copy<<<1, n, 0, a>>>(y, x);               // <-- race
+  cudaMemcpy(x, pageable, bytes, any_way);  // <-- race advice
+  copy<<<1, n, 0, a>>>(y, x);               // <-- race advice
 }
 
 SCENARIO(a_copy_within_the_device_does_not_wait) {

@@ -112,8 +112,11 @@ void graphs() {
   size_t nodes = 0;
   EXPECT(cudaGraphGetNodes(graph, nullptr, &nodes) == cudaSuccess && nodes == 4);
   cudaGraphExec_t instance = nullptr;
-  cudaGraphInstantiate(&instance, graph, nullptr, nullptr, 0);
+  cudaGraph_t clone = nullptr;
+  cudaGraphClone(&clone, graph);
   cudaGraphDestroy(graph);
+  cudaGraphInstantiate(&instance, clone, nullptr, nullptr, 0);
+  cudaGraphDestroy(clone);
   cudaGraphLaunch(instance, first);
   cudaGraphLaunch(instance, first);
   EXPECT(holds(values, count, [](int i) { return 4 * i + 6; }) && host_calls == 2);
