@@ -17,18 +17,33 @@ bool has_action(const ValueFlow& flow, const ValueFlow::NodeSet& nodes, Action a
       nodes, [&](int node) { return flow.op(node) != nullptr && flow.op(node)->action == action; });
 }
 
-/// Such as `state >> 32 == prefix`, which tells a status from a value that is compared for size.
-bool equates_with_constant(const ValueFlow& flow, const sim::Op& op) {
-  if (op.action != Action::compute || op.instruction == nullptr) return false;
-  const ptx::Instruction& instruction = *op.instruction;
-  return instruction.opcode == "setp" && (instruction.has("eq") || instruction.has("ne")) &&
-         std::ranges::any_of(flow.inputs(flow.node_of(op)), [&](int input) {
-           return flow.preset(input) != nullptr &&
-                  flow.preset(input)->source == sim::Preset::constant;
-         });
+/// Those of the comparisons that test a status, as `state >> 32 == prefix` does. The others rank
+/// two loaded values.
+ValueFlow::Nodes status_tests(const ValueFlow& flow, const sim::Kernel& kernel,
+                              const ValueFlow::NodeSet& among) {
+  std::vector<bool> loaded(kernel.ops.size());
+  const auto is_loaded = [&](int node) { return flow.op(node) != nullptr && loaded[node]; };
+  for (int pass = 0; pass < 2; ++pass) {  // The second carries values round loops.
+    for (int node = 0; node < std::ssize(loaded); ++node) {
+      loaded[node] = kernel.ops[node].action == Action::load ||
+                     std::ranges::any_of(flow.inputs(node), is_loaded);
+    }
+  }
+  ValueFlow::Nodes tests;
+  for (const int node : among) {
+    const sim::Op* op = flow.op(node);
+    if (op == nullptr || op->inputs.size() < 2 || op->instruction == nullptr) continue;
+    const ptx::Instruction& instruction = *op->instruction;
+    if (instruction.opcode != "setp") continue;
+    const auto loaded_sides = std::ranges::count_if(op->inputs, [&](sim::Register input) {
+      return std::ranges::any_of(flow.definitions(*op, input), is_loaded);
+    });
+    if (loaded_sides < 2 || instruction.has("eq") || instruction.has("ne")) tests.push_back(node);
+  }
+  return tests;
 }
 
-/// A load that decides a branch and also goes into a result, as in a search for a maximum, is data.
+/// A load that is only ranked against others and goes into a result, as for a maximum, is data.
 void mark_tests(const ValueFlow& flow, KernelRoles& roles) {
   std::vector<bool> is_read(roles.kernel.rows);
   ValueFlow::Nodes guards;
@@ -41,12 +56,8 @@ void mark_tests(const ValueFlow& flow, KernelRoles& roles) {
   }
   const ValueFlow::NodeSet deciding = flow.sources(guards);
   const ValueFlow::NodeSet stored = flow.sources(results);
-  ValueFlow::Nodes equations;
-  for (const int node : deciding) {
-    if (flow.op(node) != nullptr && equates_with_constant(flow, *flow.op(node)))
-      equations.push_back(node);
-  }
-  const ValueFlow::NodeSet statuses = flow.sources_in_registers(equations);
+  const ValueFlow::NodeSet statuses =
+      flow.sources_in_registers(status_tests(flow, roles.kernel, deciding));
 
   for (const sim::Op& op : roles.kernel.ops) {
     if (!is_strong_read(op)) continue;
@@ -121,12 +132,27 @@ bool takes_lock(const ValueFlow& flow, const sim::Op& op, const Role& role) {
   return !has_action(flow, sources, Action::load) && !has_action(flow, sources, Action::atomic);
 }
 
-/// What lies between taking a lock and giving it back is laid out between the two.
-void mark_locks(const ValueFlow& flow, KernelRoles& roles) {
+/// What a thread may have been through on its way to an op.
+struct History {
   Role::Lock lock = Role::no_lock;
   bool waited = false;
+
+  /// One thread may take a lock for its whole block, so a lock on either path counts.
+  void join(const History& other) {
+    if (lock == Role::no_lock || (other.lock != Role::no_lock && other.lock < lock))
+      lock = other.lock;
+    waited = waited || other.waited;
+  }
+};
+
+// An op follows all that lead to it, loops aside, so one pass is enough.
+void mark_locks(const ValueFlow& flow, KernelRoles& roles) {
+  History history;
+  std::map<int, History> at_targets;
   for (const sim::Op& op : roles.kernel.ops) {
+    if (const auto arriving = at_targets.extract(flow.node_of(op))) history.join(arriving.mapped());
     Role& role = roles.by_op[flow.node_of(op)];
+    Role::Lock& lock = history.lock;
     const bool writes = op.action == Action::store || op.action == Action::atomic;
     if (takes_lock(flow, op, role)) {
       lock = Role::unfenced;
@@ -136,8 +162,11 @@ void mark_locks(const ValueFlow& flow, KernelRoles& roles) {
     if (lock != Role::no_lock && op.ordering.acquire)
       lock = std::max(lock, op.ordering.block_scope ? Role::block_fenced : Role::device_fenced);
     role.lock = lock;
-    role.after_wait = waited;
-    waited = waited || role.read == Role::wait;
+    role.after_wait = history.waited;
+    history.waited = history.waited || role.read == Role::wait;
+
+    if (op.action == Action::branch) at_targets[op.target].join(history);
+    if (!op.guarded && (op.action == Action::branch || op.action == Action::exit)) history = {};
   }
 }
 

@@ -24,7 +24,7 @@ struct Role {
   Lock lock = no_lock;
   bool guess = false;       ///< A load for a compare-and-swap. A stale guess only costs a retry.
   bool update = false;      ///< The load or the store of something like `*p += x`.
-  bool after_wait = false;  ///< It comes later in the kernel than a wait.
+  bool after_wait = false;  ///< A wait lies on the way to it.
   bool may_be_lockstep = false;  ///< A test of shared memory, indexed by `threadIdx`.
   bool lands_copy = false;       ///< The store of a `cp.async`.
 

@@ -651,6 +651,22 @@ SCENARIO(last_block_reads_through_volatile) {
   expect(const_cast<int*>(sums), sum_to(8));
 }
 
+SCENARIO(reader_takes_the_flag_by_an_exchange) {
+  volatile int* data = garbage(1);
+  int *flag = output(1), *out = output(1);
+  kernel<<<2, 1>>>(THREAD {
+    if (i == 0) {
+      *data = 7;
+      __threadfence();
+      atomicExch(flag, 1);
+    } else {
+      while (atomicExch(flag, 0) == 0) continue;
+      *out = *data;
+    }
+  });
+  expect(out, 7);
+}
+
 SCENARIO(one_lane_sets_the_flag_for_lanes_that_it_has_not_met) {
   int *parts = garbage(64), *tickets = output(1), *out = output(1);
   kernel<<<2, 32>>>(THREAD {
@@ -789,6 +805,19 @@ SCENARIO(status_and_value_share_a_word_of_shared_memory) {
     sums[t / 32] = out[t / 32] = before + t / 32 + 1;
   });
   expect(out + 3, sum_to(4));
+}
+
+SCENARIO(first_look_at_a_status_comes_before_its_loop) {
+  auto* states = reinterpret_cast<volatile unsigned long long*>(output(16));
+  int* out = output(8);
+  unsigned long long round = 3;
+  kernel<<<8, 1>>>(THREAD {
+    unsigned long long state = i > 0 ? states[i - 1] : round << 32;
+    while (state >> 32 < round) state = states[i - 1];
+    out[i] = state + i + 1;
+    states[i] = state + i + 1;
+  });
+  expect(out + 7, sum_to(8));
 }
 
 SCENARIO(lockstep_minimum_branches_on_its_values) {
