@@ -38,6 +38,11 @@ std::vector<Case> cases_of(const Lesson& lesson, Group group) {
   return cases;
 }
 
+bool is_costed(const Case& which, const Lesson& lesson) {
+  return which.stage() == Stage::small && !which.again &&
+         std::ranges::count(lesson.budget_sizes, which.size) != 0;
+}
+
 std::ostream& operator<<(std::ostream& stream, const Case& which) {
   return stream << which.name();
 }

@@ -35,6 +35,9 @@ struct Case {
 
 std::vector<Case> cases_of(const Lesson& lesson, Group group);
 
+/// Whether the budget is judged on this call.
+bool is_costed(const Case& which, const Lesson& lesson);
+
 std::ostream& operator<<(std::ostream& stream, const Case& which);
 
 }  // namespace warplab

@@ -139,33 +139,41 @@ std::uint64_t Session::seed_of(const Case& which) const {
   return seed;
 }
 
-CaseResult Session::run_simulated(const Case& which, const Workload& workload) {
+CaseResult Session::simulate_once(const Case& which, const Workload& workload, Watch watch) {
   const Stage stage = which.stage();
-  CaseResult result{which};
   try {
-    if (which.large && !fits_in_memory(workload.bytes())) {
-      result.left_out = "this machine has too little memory";
-    } else {
-      if (!simulators_.contains(stage)) {
-        simulators_.try_emplace(stage, *answer().program, stage,
-                                target_machine(lesson.root, options_.gpu_model), options_.sandbox);
-      }
-      sim::Environment& environment = simulators_.at(stage).device.environment();
-      environment.threads = options_.threads != 0 ? options_.threads : usable_cores();
-      environment.progress = [&](double done) {
-        if (which.large && on_progress)
-          on_progress(large_progress(lesson, results_, which, done), lesson.size_text(which.size));
-      };
-      environment.progress(0);
-      const bool is_costed = stage == Stage::small && !which.again &&
-                             std::ranges::count(lesson.budget_sizes, which.size) != 0;
-      result = simulate(simulators_.at(stage), which, workload, is_costed);
-      // A call that was cut off may have left anything behind.
-      if (which.large && !result.seen) simulators_.erase(stage);
+    if (!simulators_.contains(stage)) {
+      simulators_.try_emplace(stage, *answer().program, stage,
+                              target_machine(lesson.root, options_.gpu_model), options_.sandbox);
     }
   } catch (const Halt& unloadable) {
-    result.halt = unloadable.finding;
+    return {.which = which, .halt = unloadable.finding};
   }
+  sim::Environment& environment = simulators_.at(stage).device.environment();
+  environment.threads = options_.threads != 0 ? options_.threads : usable_cores();
+  environment.progress = [this, which](double done) {
+    if (which.large && on_progress)
+      on_progress(large_progress(lesson, results_, which, done), lesson.size_text(which.size));
+  };
+  environment.progress(0);
+  CaseResult result = simulate(simulators_.at(stage), which, workload, watch);
+  // A call that went wrong or was cut off may have left anything behind.
+  if (which.large && (!result.seen || result.wrong)) simulators_.erase(stage);
+  return result;
+}
+
+CaseResult Session::run_simulated(const Case& which, const Workload& workload) {
+  constexpr std::uint64_t most_bytes_to_watch = 48 << 20;
+  constexpr std::uint64_t shadow_factor = 6;
+  const std::uint64_t bytes = workload.bytes();
+  CaseResult result{.which = which, .left_out = "this machine has too little memory"};
+  if (!which.large || fits_in_memory(bytes))
+    result =
+        simulate_once(which, workload, is_costed(which, lesson) ? Watch::closely : Watch::briefly);
+  // The cause of a wrong output may lie in blocks that were not watched.
+  if (which.large && result.wrong && !any_failure(result.faults) && bytes <= most_bytes_to_watch &&
+      fits_in_memory(shadow_factor * bytes))
+    result.faults = simulate_once(which, workload, Watch::closely).faults;
   if (!result.left_out.empty())
     result.left_out = fmt::format("The size {} was not checked: {}.", lesson.size_text(which.size),
                                   result.left_out);

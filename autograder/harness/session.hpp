@@ -45,6 +45,7 @@ class Session {
                                                              const std::string& test) const;
   void begin_large(Case& which);
   [[nodiscard]] bool fits_in_memory(std::uint64_t buffer_bytes) const;
+  CaseResult simulate_once(const Case& which, const Workload& workload, Watch watch);
   CaseResult run_simulated(const Case& which, const Workload& workload);
   template <typename Work>
   bool with_gpu(const Case& which, Work work);

@@ -20,14 +20,22 @@ struct Allowance {
 struct Allowances {
   Allowance block;
   Allowance call;
-  Allowance watched;
 };
 
-// At a small size one block may do all the work, a lane at a time. A fixed grid there may be far
-// larger than its data, and then its idle blocks are not all watched.
-constexpr Allowances at_small_sizes{{2'000'000, 40}, {100'000'000, 200}, {100'000, 4}};
-constexpr Allowances at_large_sizes{{100'000'000, 0}, {200'000'000, 2}, {200'000, 0}};
-constexpr std::uint64_t least_watched_ops = 2000;
+// At a small size one block may do all the work, a lane at a time.
+constexpr Allowances at_small_sizes{{2'000'000, 40}, {100'000'000, 200}};
+constexpr Allowances at_large_sizes{{100'000'000, 0}, {200'000'000, 2}};
+
+/// The instructions that observers see of a call. An op takes them some 15 times as long as it
+/// takes alone, and their shadows are several times the size of the memory that it touches.
+std::uint64_t ops_to_watch(const Case& which, std::uint64_t bytes, Watch watch) {
+  if (watch == Watch::closely) return which.large ? 30'000'000 : sim::no_limit;
+  // That is all of a usual answer, but not the idle blocks of a fixed grid.
+  if (!which.large) return 100'000 + 4 * bytes;
+  return bytes <= 10 << 20 ? 2'000'000 : 200'000;
+}
+
+constexpr std::uint64_t least_watched_ops = 2000;  // Of each launch.
 
 /// A larger reference is made twice if the output is wrong, and so never lies beside a right one.
 constexpr std::uint64_t largest_kept_reference = 16 << 20;
@@ -45,9 +53,9 @@ class SimulatedRun {
   SimulatedRun(const SimulatedRun&) = delete;
   ~SimulatedRun() { device_.environment().observers = simulator_.checks.observers(); }
 
-  CaseResult run(bool watch_all) {
+  CaseResult run(Watch watch) {
     prepare_memory();
-    const bool ended = record() && run_plan(watch_all);
+    const bool ended = record() && run_plan(watch);
     const std::vector<Finding> of_kernels = simulator_.checks.log.findings();
     if (ended) {
       result_.seen = observation();
@@ -98,7 +106,7 @@ class SimulatedRun {
     }
   }
 
-  void set_budgets(bool watch_all) const {
+  void set_budgets(Watch watch) const {
     const Allowances& allowed = result_.which.large ? at_large_sizes : at_small_sizes;
     const auto ops = [&](Allowance it) { return it.base + it.per_byte * workload_.bytes(); };
     const auto is_launch = [](const Step& step) { return std::holds_alternative<Launch>(step); };
@@ -108,12 +116,12 @@ class SimulatedRun {
     environment.counts = {};
     environment.ops_per_block = ops(allowed.block);
     environment.most_ops = ops(allowed.call);
-    environment.watched_ops =
-        watch_all ? sim::no_limit : std::max(least_watched_ops, ops(allowed.watched) / launches);
+    environment.watched_ops = std::max(
+        least_watched_ops, ops_to_watch(result_.which, workload_.bytes(), watch) / launches);
   }
 
-  bool run_plan(bool watch_all) {
-    set_budgets(watch_all);
+  bool run_plan(Watch watch) {
+    set_budgets(watch);
     try {
       replay(plan_, device_);
       return true;
@@ -264,10 +272,10 @@ Simulator::Simulator(const Program& program, Stage stage, const Machine& target,
 }
 
 CaseResult simulate(Simulator& simulator, const Case& which, const Workload& workload,
-                    bool watch_all) {
+                    Watch watch) {
   if (which.stage() == Stage::large) simulator.printed = {};
   draw_bytes(simulator.garbage, workload.seed);
-  return SimulatedRun(simulator, which, workload).run(watch_all);
+  return SimulatedRun(simulator, which, workload).run(watch);
 }
 
 }  // namespace warplab

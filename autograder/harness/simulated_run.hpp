@@ -24,9 +24,12 @@ struct Simulator {
   Bytes garbage;  ///< For shared memory, so that a result that depends on it is wrong.
 };
 
-/// Calls the student's function once, on random inputs. With `watch_all`, the observers see every
-/// block however long that takes, as a budget of costs needs.
-CaseResult simulate(Simulator& simulator, const Case& which, const Workload& workload,
-                    bool watch_all);
+enum class Watch : std::uint8_t {
+  briefly,  ///< As many blocks as take no time to speak of.
+  closely,  ///< At a small size all of them, as a budget needs. At a large one, for a few seconds.
+};
+
+/// Calls the student's function once, on random inputs.
+CaseResult simulate(Simulator& simulator, const Case& which, const Workload& workload, Watch watch);
 
 }  // namespace warplab

@@ -101,8 +101,7 @@ CheckResult safe(const Lesson& lesson, Results results) {
 }
 
 bool is_at_budget_size(const CaseResult& result, const Lesson& lesson) {
-  return result.seen && result.which.stage() == Stage::small && !result.which.again &&
-         std::ranges::count(lesson.budget_sizes, result.which.size) != 0;
+  return result.seen && is_costed(result.which, lesson);
 }
 
 CheckResult efficient(const Lesson& lesson, Results results) {
