@@ -237,7 +237,7 @@ bool Interpreter::yields_at_loop(Warp& warp, const Op& op, std::int64_t round_op
   if (repeats && !polls.between_work) turn_.spin_ops += round_ops;
   pass_.waited = true;
   pass_.waited_for_block = pass_.waited_for_block || polls.global;
-  // What it waits for may be in the log of an earlier block.
+  // What it waits for may be in the log of another block.
   warp.held = polls.global && log_ != nullptr;
   return true;
 }

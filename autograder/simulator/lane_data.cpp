@@ -74,6 +74,7 @@ void scatter(const Access& access, const Access::Piece& piece) {
 
 AtomicOperands::AtomicOperands(const Op& op, const Registers& registers)
     : first(registers.get_all<std::uint64_t>(op.inputs[1])),
-      second(registers.get_all<std::uint64_t>(op.inputs.back())) {}
+      second(op.inputs.size() > 2 ? registers.get_all<std::uint64_t>(op.inputs[2])
+                                  : Lanes<std::uint64_t>{}) {}
 
 }  // namespace warplab::sim

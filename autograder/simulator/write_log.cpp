@@ -21,9 +21,17 @@ struct LoggedAtomic {
 };
 
 template <typename Logged>
-std::span<const Logged> take_logged(const std::uint8_t*& next, std::size_t count) {
-  return {reinterpret_cast<const Logged*>(std::exchange(next, next + count * sizeof(Logged))),
-          count};
+std::span<const Logged> logged_at(const std::uint8_t* first, std::size_t count) {
+  return {reinterpret_cast<const Logged*>(first), count};
+}
+
+constexpr std::uintptr_t page_bytes = 4096;
+
+/// Pages are dealt out by a hash, so that no stride leaves them all in one part.
+std::size_t part_of(const std::uint8_t* place, std::size_t parts) {
+  const auto page =
+      static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(place) / page_bytes);
+  return std::uint64_t{page * 0x9e3779b9U} * parts >> 32;
 }
 
 }  // namespace
@@ -52,7 +60,7 @@ void WriteLog::add(const Access& access, const Access::Piece& piece) {
 
   const bool whole = access.consecutive && op.action == Action::store;
   const int lanes = std::popcount(piece.lanes);
-  entries_.push_back({range, &op, whole ? 0 : lanes});
+  entries_.push_back({range, &op, static_cast<std::uint32_t>(used_), whole ? 0 : lanes});
   std::uint8_t* const memory = piece.region->data;
   if (op.action == Action::atomic) {
     const AtomicOperands operands(op, access.warp->registers);
@@ -84,26 +92,36 @@ bool WriteLog::may_hold(const Access& access, const Access::Piece& piece) const 
           std::ranges::any_of(entries_, [&](const Entry& it) { return it.range.meets(range); }));
 }
 
-void WriteLog::apply() {
-  const std::uint8_t* next = payload_.data();
-  for (const auto& entry : entries_) {
+void WriteLog::apply(std::size_t part, std::size_t parts) const {
+  const auto is_own = [&](const std::uint8_t* place) { return part_of(place, parts) == part; };
+  for (const Entry& entry : entries_) {
     const Op& op = *entry.op;
-    if (op.action == Action::atomic) {
-      with_element(op, [&]<typename Element>(Element) {
-        for (const auto& [place, first, second] : take_logged<LoggedAtomic>(next, entry.lanes))
-          update<Element>(op, place, first, second);
+    const std::uint8_t* const payload = &payload_[entry.payload];
+    if (entry.lanes == 0) {
+      const auto [first, end] = entry.range;
+      const std::size_t size = end - first;
+      const std::size_t head =
+          std::min(size, page_bytes - reinterpret_cast<std::uintptr_t>(first) % page_bytes);
+      if (is_own(first)) std::memcpy(first, payload, head);
+      if (head != size && is_own(first + head))
+        std::memcpy(first + head, payload + head, size - head);
+    } else if (op.action == Action::store) {
+      with_size(op.memory.bytes(), [&](auto bytes) {
+        for (const auto& store : logged_at<LoggedStore<bytes>>(payload, entry.lanes)) {
+          if (is_own(store.place)) std::memcpy(store.place, store.value.data(), bytes);
+        }
       });
-      continue;
+    } else {
+      with_element(op, [&]<typename Element>(Element) {
+        for (const auto& [place, first, second] : logged_at<LoggedAtomic>(payload, entry.lanes)) {
+          if (is_own(place)) update<Element>(op, place, first, second);
+        }
+      });
     }
-    with_size(op.memory.bytes(), [&](auto bytes) {
-      if (entry.lanes == 0) {
-        std::memcpy(entry.range.first, std::exchange(next, next + warp_size * bytes),
-                    warp_size * bytes);
-      }
-      for (const auto& store : take_logged<LoggedStore<bytes>>(next, entry.lanes))
-        std::memcpy(store.place, store.value.data(), bytes);
-    });
   }
+}
+
+void WriteLog::clear() {
   entries_.clear();
   hulls_.clear();
   used_ = 0;

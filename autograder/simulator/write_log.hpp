@@ -19,8 +19,11 @@ class WriteLog {
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] std::size_t bytes() const { return used_ + entries_.size() * sizeof(Entry); }
 
-  /// Writes all of it to memory, and forgets it.
-  void apply();
+  /// Writes what falls in one of so many parts of the memory. Threads can take a part each, and the
+  /// writes to any one byte keep their order.
+  void apply(std::size_t part, std::size_t parts) const;
+
+  void clear();
 
  private:
   struct Range {
@@ -35,6 +38,7 @@ class WriteLog {
   struct Entry {
     Range range;
     const Op* op = nullptr;
+    std::uint32_t payload = 0;  // Where its own starts.
     int lanes = 0;  // With an address each in the payload. 0 for a store that fills its range.
   };
 

@@ -131,10 +131,12 @@ void insert_field(Form& form, Operands& in) {
   const ptx::Type type = form.take_type();
   const Register result = with_cell(type, [&]<typename T>(T) {
     return in.out.apply(
-        [](T field, T base, u8 at, u8 count) {
-          if (at >= bits_of<T>) return base;
-          const u64 mask = low_bits(count) << at;
-          return static_cast<T>((base & ~mask) | (u64{field} << at & mask));
+        [](T field, T base, u32 start, u32 length) {
+          const u32 at = start & 0xff;
+          const u32 count = length & 0xff;
+          const T ones = count < bits_of<T> ? (T{1} << count % bits_of<T>)-1 : ~T{0};
+          const T mask = at < bits_of<T> ? ones << at % bits_of<T> : T{0};
+          return static_cast<T>((base & ~mask) | (field << at % bits_of<T> & mask));
         },
         in.read(form[1], type), in.read(form[2], type), in.read(form[3], b32),
         in.read(form[4], b32));

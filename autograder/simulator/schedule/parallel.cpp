@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t fewest_blocks = 64;
 constexpr std::uint64_t ops_for_a_round = 1 << 18;
 constexpr std::uint64_t ops_worth_sharing = 1 << 12;
+constexpr std::size_t log_bytes_worth_sharing = 1 << 16;
 constexpr std::size_t log_bytes_for_a_round = 8 << 20;
 
 /// One block's part in a round. Neighbours are written by different threads.
@@ -43,7 +44,8 @@ class Rounds {
   void run() {
     while (const std::size_t count = fill_seats()) {
       run_side_by_side(count);
-      const std::size_t logged = take_effect_in_order(count);
+      const std::size_t logged = apply_logs(count);
+      run_held_in_order(count);
       choose_width(residents_.end_round(), count, logged);
     }
   }
@@ -63,23 +65,27 @@ class Rounds {
     return count;
   }
 
-  void run_side_by_side(std::size_t count) {
-    const Team::Work work = [&](int member, std::size_t at) {
-      try {
-        take_turn(members_[member], seats_[at], log_bytes_for_a_round / count);
-      } catch (...) {
-        seats_[at].failure = std::current_exception();
-      }
-    };
-    if (round_ops_ >= ops_worth_sharing && count > 1) {
+  void for_each(std::size_t count, bool worth_sharing, const Team::Work& work) {
+    if (worth_sharing && count > 1) {
       if (!team_) team_.emplace(static_cast<int>(members_.size()));
       return team_->for_each(count, work);
     }
     for (std::size_t at = 0; at < count; ++at) work(0, at);
   }
 
+  void run_side_by_side(std::size_t count) {
+    for_each(count, round_ops_ >= ops_worth_sharing, [&](int member, std::size_t at) {
+      try {
+        take_turn(members_[member], seats_[at], log_bytes_for_a_round / count);
+      } catch (...) {
+        seats_[at].failure = std::current_exception();
+      }
+    });
+  }
+
   void take_turn(Member& member, Seat& seat, std::size_t log_bytes) const {
     BlockPool& pool = residents_.pool;
+    seat.log.clear();
     if (seat.block == nullptr) {
       seat.block = member.spare != nullptr ? std::exchange(member.spare, nullptr) : &pool.take();
       pool.start(*seat.block, seat.index);
@@ -90,16 +96,24 @@ class Rounds {
     member.spare = std::exchange(seat.block, nullptr);
   }
 
-  /// Gives the bytes that were logged.
-  std::size_t take_effect_in_order(std::size_t count) {
+  /// Gives the bytes that they held.
+  std::size_t apply_logs(std::size_t count) {
+    const std::span seats(seats_.data(), count);
     std::size_t logged = 0;
+    for (const Seat& seat : seats) logged += seat.log.bytes();
+    const std::size_t parts = logged >= log_bytes_worth_sharing ? members_.size() : 1;
+    for_each(parts, true, [&](int /*member*/, std::size_t part) {
+      for (const Seat& seat : seats) seat.log.apply(part, parts);
+    });
+    return logged;
+  }
+
+  void run_held_in_order(std::size_t count) {
     round_ops_ = 0;
     residents_.running.clear();
     for (Seat& seat : std::span(seats_.data(), count)) {
       if (seat.failure) std::rethrow_exception(seat.failure);
-      logged += seat.log.bytes();
       round_ops_ += seat.turn.counts.ops;
-      seat.log.apply();
       if (seat.block != nullptr) members_[0].interpreter.run_held(*seat.block, seat.turn);
       residents_.charge(seat.block, seat.turn);
       if (seat.turn.end != Turn::finished) {
@@ -108,7 +122,6 @@ class Rounds {
         residents_.pool.give_back(*seat.block);
       }
     }
-    return logged;
   }
 
   /// A block that finishes in its first turn needs no state of its own, so many can share a round.
