@@ -10,6 +10,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <utility>
 
 #include "model/error.hpp"
@@ -46,6 +47,19 @@ std::vector<std::string> environment_of(const Command& command) {
 void set_limit(int resource, std::uint64_t value) {
   const rlimit limit{value, value};
   setrlimit(resource, &limit);
+}
+
+/// What a process has started may be in process groups of its own. It is stopped first, so that it
+/// starts no more.
+void kill_tree(pid_t root) {
+  kill(root, SIGSTOP);
+  std::error_code gone;
+  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", root), gone), end;
+       thread != end; thread.increment(gone)) {
+    std::ifstream children(thread->path() / "children");
+    for (pid_t child = 0; children >> child;) kill_tree(child);
+  }
+  kill(root, SIGKILL);
 }
 
 /// Runs between fork and exec, so it may allocate nothing.
@@ -164,8 +178,8 @@ Exit Child::wait(Deadline deadline) {
   }
   const bool timed_out = !has_ended();
   // The child is not reaped yet, so its number cannot have gone to another process.
+  kill_tree(pid_);
   kill(-pid_, SIGKILL);
-  kill(pid_, SIGKILL);
   int status = 0;
   waitpid(pid_, &status, 0);
   exit_ = {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
