@@ -59,6 +59,7 @@ Json answer_values(const LessonMark& mark, const Lesson& lesson, std::size_t ind
   const std::string source = read_file(mark.answer->file);
   const Listing listing(shown, result.file, source.substr(0, most_listed_bytes), index);
   Json values{{"findings", findings_values(shown.findings, listing, lesson)},
+              {"notes", result.notes},
               {"printed", result.printed},
               {"listing", listing.values()},
               {"cut_at_kib", source.size() > most_listed_bytes ? most_listed_bytes >> 10 : 0},

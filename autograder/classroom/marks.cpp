@@ -1,6 +1,7 @@
 #include "classroom/marks.hpp"
 
 #include <fmt/chrono.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -58,12 +59,14 @@ std::string concern_of(const LessonMark& mark, const Submission& student) {
   if (!mark.record) return "it has not been checked yet. Run the command again.";
   if (!mark.record->failure.empty())
     return fmt::format("the grader failed, and will try again: {}", mark.record->failure);
-  if (is_settled(result, result.gpu.has_value())) return {};
+  std::vector<std::string> concerns = result.notes;
   for (const Check check : all_checks) {
-    if (result[check].status == Status::unmeasured)
-      return fmt::format("`{}` is unmeasured: {}.", name(check), result[check].summary);
+    if (result[check].status != Status::unmeasured || is_settled(result, result.gpu.has_value()))
+      continue;
+    concerns.push_back(fmt::format("`{}` is unmeasured: {}.", name(check), result[check].summary));
+    break;
   }
-  return {};
+  return fmt::format("{}", fmt::join(concerns, " "));
 }
 
 LessonMark lesson_mark(const Batch& batch, const Assignment& assignment, const Submission& student,
@@ -176,6 +179,7 @@ Json lesson_json(const LessonMark& mark, const Submission& student) {
   if (mark.record) {
     json["toolchain"] = mark.record->tools;
     json["sandbox"] = mark.record->sandbox;
+    if (mark.record->timed_with) json["timed_with"] = *mark.record->timed_with;
     if (!mark.record->failure.empty()) json["failure"] = mark.record->failure;
   }
   if (mark.replaced) json["checked_points"] = mark_json(mark.replaced->points);

@@ -26,7 +26,8 @@ TEST(MarksPages, KeepEveryonesTextAsText) {
                            .files = {{"a", {.original = markup("original")}}},
                            .missing = {{"b", {.reason = markup("reason")}}},
                            .notes = {markup("note")}};
-  LessonResult result{.lesson = "a", .file = "a.cu", .printed = markup("printed")};
+  LessonResult result{
+      .lesson = "a", .file = "a.cu", .printed = markup("printed"), .notes = {markup("size")}};
   result[Check::safe] = {Status::fail,
                          {{.kind = Kind::race,
                            .where = {"a.cu", 1},
@@ -40,7 +41,7 @@ TEST(MarksPages, KeepEveryonesTextAsText) {
 
   expect_as_text(feedback_page(marks, student, assignment),
                  {"title", "lesson", "name", "source", "message", "detail", "summary", "printed",
-                  "original", "reason"});
+                  "original", "reason", "size"});
   ClassPage page(assignment);
   page.add(marks, student);
   expect_as_text(

@@ -136,7 +136,9 @@ TEST_F(CourseFiles, ProgressOfFormat1Opens) {
   write_file(lesson.exercise(), "a");
   write_file(state_folder(root_.path()) / "progress.json", R"({"format": 1, "lessons": {"01-copy": {
       "fingerprint": "af63dc4c8601ec8c", "passed": true, "timed": false, "points": 7, "hints_seen": 2}}})");
-  const Progress progress = read_progress(root_.path());
+  Progress progress = read_progress(root_.path());
+  EXPECT_EQ(progress.standing(lesson), Standing::not_checked);
+  progress.lessons.at("01-copy").large_stage = true;
   EXPECT_TRUE(progress.finished(lesson));
   EXPECT_EQ(progress.lessons.at("01-copy").hints_seen, 2);
   write_file(lesson.exercise(), "b");

@@ -13,12 +13,18 @@ namespace warplab {
 
 void to_json(Json& json, const LessonProgress& own) {
   json = {{"fingerprint", own.fingerprint}, {"passed", own.passed},         {"timed", own.timed},
-          {"points", own.points},           {"hints_seen", own.hints_seen}, {"terms", own.terms}};
+          {"points", own.points},           {"hints_seen", own.hints_seen}, {"terms", own.terms},
+          {"large_stage", own.large_stage}};
 }
 
 void from_json(const Json& json, LessonProgress& own) {
-  own = {json.at("fingerprint"), json.at("passed"),     json.at("timed"),
-         json.at("points"),      json.at("hints_seen"), json.value("terms", "")};
+  own = {json.at("fingerprint"),
+         json.at("passed"),
+         json.at("timed"),
+         json.at("points"),
+         json.at("hints_seen"),
+         json.value("terms", ""),
+         json.value("large_stage", false)};
 }
 
 WARPLAB_DEFINE_JSON(Progress, lessons)
@@ -48,6 +54,7 @@ Standing Progress::standing(const Lesson& lesson) const {
   if (found == lessons.end() || found->second.fingerprint != now || has_new_terms(lesson))
     return Standing::not_checked;
   if (!found->second.passed) return Standing::not_passed;
+  if (!found->second.large_stage) return Standing::not_checked;
   return found->second.timed ? Standing::done : Standing::waits_for_gpu;
 }
 

@@ -19,7 +19,8 @@ struct LessonProgress {
   bool timed = false;       ///< Its bandwidth was measured too.
   double points = 0;
   int hints_seen = 0;
-  std::string terms{};  ///< The Progress::terms_of() that it was checked by, if that is known.
+  std::string terms{};       ///< The Progress::terms_of() that it was checked by, if that is known.
+  bool large_stage = false;  ///< It was checked by a warplab that runs the large sizes.
 };
 
 /// Where an exercise stands, just as it is now.

@@ -20,12 +20,12 @@ CheckOptions options_for(const Assignment& assignment, const Lesson& lesson, Che
 }
 
 LessonResult check_on_other_gpu(const Lesson& lesson, const std::filesystem::path& file,
-                                const CheckOptions& options) {
+                                const CheckOptions& options, const CheckListener& listener) {
   CheckOptions here = options;
   here.gpu_model.clear();
   here.threshold = 0;
   here.scale.reset();
-  return as_timed_elsewhere(check(lesson, file, here), options);
+  return as_timed_elsewhere(check(lesson, file, here, listener), options);
 }
 
 LessonResult as_timed_elsewhere(LessonResult result, const CheckOptions& options) {

@@ -8,15 +8,12 @@
 
 #include "classroom/formats/digest.hpp"
 #include "model/json.hpp"
+#include "packaging/containers.hpp"
 #include "packaging/course_files.hpp"
 #include "report/html.hpp"
 
 namespace warplab {
 namespace {
-
-/// Gradescope's default, and the most that PrairieLearn allows.
-constexpr int platform_seconds = 600;
-constexpr int seconds_for_each_lesson = 60;
 
 /// The run script ends the program this long before the platform would, and the program stops
 /// checking twice as long before.
@@ -62,7 +59,8 @@ std::string question_lessons(const Assignment& assignment) {
 
 FileSet gradescope_package(const Course& course, const Assignment& assignment,
                            const PackageOptions& options) {
-  FileSet files = from_templates("gradescope", run_blanks(platform_seconds, options));
+  FileSet files =
+      from_templates("gradescope", run_blanks(gradescope_container(assignment).seconds, options));
   files.merge(inside("course", buildable_course(course, assignment, assignment.lessons)));
   return files;
 }
@@ -70,9 +68,7 @@ FileSet gradescope_package(const Course& course, const Assignment& assignment,
 FileSet prairielearn_package(const Course& course, const Assignment& assignment,
                              const PackageOptions& options) {
   const std::string name = question_name(assignment);
-  const int timeout =
-      std::min(platform_seconds,
-               seconds_for_each_lesson * (static_cast<int>(assignment.lessons.size()) + 1));
+  const int timeout = prairielearn_container(assignment).seconds;
   std::vector<std::string> file_names;
   file_names.reserve(assignment.lessons.size());
   for (const Lesson& lesson : assignment.lessons) file_names.push_back(lesson.name + ".cu");

@@ -77,7 +77,8 @@ Sandbox begin_upload(const UploadJob& upload, const Assignment& assignment, bool
 }
 
 std::size_t check_upload(const UploadJob& upload, const Assignment& assignment, Sandbox sandbox) {
-  const CheckOptions base{.use_gpu = false, .seed = std::random_device()(), .sandbox = sandbox};
+  const CheckOptions base{
+      .use_gpu = false, .seed = std::random_device()(), .sandbox = sandbox, .may_shrink = false};
   UploadReport report = unchecked_report(assignment, stopped_early);
   const ScratchFolder work;
   const Submission given = read_upload(upload.files, assignment.lessons, work.path());

@@ -11,13 +11,42 @@ namespace {
 constexpr std::size_t findings_for_each_check = 3;
 constexpr std::size_t summary_column = 22;
 
+std::string status_line(Check check, std::string_view word, Tone tone, std::string_view summary,
+                        Style style) {
+  const std::string lead =
+      fmt::format("{:10} {}{:{}}", name(check), style.paint(tone, word), "", 11 - word.size());
+  return wrapped(summary, summary_column, lead);
+}
+
 std::string status_line(Check check, const CheckResult& result, Style style) {
   constexpr std::array tones{Tone::good, Tone::bad, Tone::doubtful, Tone::faint};
-  const std::string_view word = result.status == Status::fail ? "FAIL" : name(result.status);
-  const std::string lead = fmt::format(
-      "{:10} {}{:{}}", name(check),
-      style.paint(tones.at(static_cast<std::size_t>(result.status)), word), "", 11 - word.size());
-  return wrapped(result.summary, summary_column, lead);
+  return status_line(check, result.status == Status::fail ? "FAIL" : name(result.status),
+                     tones.at(static_cast<std::size_t>(result.status)), result.summary, style);
+}
+
+std::string findings_text(const std::vector<Finding>& findings, Style style,
+                          const ReadingFor& reading_for) {
+  std::string text;
+  for (std::size_t at = 0; at < std::min(findings.size(), findings_for_each_check); ++at) {
+    text += '\n' + finding_text(findings[at], style);
+    if (const std::string reading = reading_for(findings[at]); !reading.empty())
+      text += wrapped(reading, 4);
+  }
+  if (findings.size() > findings_for_each_check)
+    text += fmt::format("\n  ... and {} more, which --json lists.\n",
+                        findings.size() - findings_for_each_check);
+  return findings.empty() ? text : text + '\n';
+}
+
+std::string notes_text(const LessonResult& result, Style style) {
+  constexpr std::string_view label = "Note: ";
+  std::vector<std::string> notes = result.notes;
+  if (result.quick)
+    notes.emplace_back("--quick leaves out the large sizes, so a pass here does not count.");
+  std::string text;
+  for (const std::string& note : notes)
+    text += wrapped(note, label.size(), style.paint(Tone::doubtful, label));
+  return text;
 }
 
 std::string points_line(const LessonResult& result) {
@@ -33,17 +62,8 @@ std::string points_line(const LessonResult& result) {
 std::string check_text(const LessonResult& result, Style style, const ReadingFor& reading_for) {
   std::string text;
   for (const Check check : all_checks) {
-    const std::vector<Finding>& findings = result[check].findings;
-    text += status_line(check, result[check], style);
-    for (std::size_t at = 0; at < std::min(findings.size(), findings_for_each_check); ++at) {
-      text += '\n' + finding_text(findings[at], style);
-      if (const std::string reading = reading_for(findings[at]); !reading.empty())
-        text += wrapped(reading, 4);
-    }
-    if (findings.size() > findings_for_each_check)
-      text += fmt::format("\n  ... and {} more, which --json lists.\n",
-                          findings.size() - findings_for_each_check);
-    if (!findings.empty()) text += '\n';
+    text += status_line(check, result[check], style) +
+            findings_text(result[check].findings, style, reading_for);
   }
   if (!text.ends_with("\n\n")) text += '\n';
   if (!result.printed.empty()) {
@@ -54,7 +74,19 @@ std::string check_text(const LessonResult& result, Style style, const ReadingFor
       text += indented(lines[at].substr(0, 200), 4);
     text += lines.size() > most_lines ? "    ...\n\n" : "\n";
   }
-  return text + points_line(result);
+  return text + notes_text(result, style) + points_line(result);
+}
+
+std::string small_stage_text(const LessonResult& result, Style style) {
+  std::string text;
+  for (const Check check : {Check::correct, Check::safe, Check::efficient}) {
+    const CheckResult& own = result[check];
+    text += own.status == Status::pass
+                ? status_line(check, "ok so far", Tone::doubtful, own.summary, style)
+                : status_line(check, own, style);
+    text += findings_text(own.findings, style, [](const Finding&) { return std::string(); });
+  }
+  return text;
 }
 
 }  // namespace warplab

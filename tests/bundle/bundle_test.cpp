@@ -34,6 +34,7 @@ TEST_F(Bundle, StartsACourseAndChecksAnswersWhereverItIsUnpacked) {
   const Path mine = folder_ / "my course";
   output_of({copy_ / "warplab", "init", mine});
   output_of({mine / "warplab", "check", "2"}, 1);
+  shorten_large_stage(mine);
   write_file(mine / "exercises" / answer_name, right_answer_);
   output_of({mine / "warplab", "check", "2"});
 }

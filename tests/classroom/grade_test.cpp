@@ -3,6 +3,7 @@
 
 #include "classroom/formats/digest.hpp"
 #include "classroom/verdicts/grade_folder.hpp"
+#include "process/free_memory.hpp"
 #include "small_course.hpp"
 
 namespace warplab {
@@ -182,6 +183,40 @@ TEST_F(Grade, KeepsWhatAnEarlierRunOrTheInstructorHasLeft) {
   EXPECT_EQ(read_file(record), R"({"format": 2})");
 }
 
+TEST_F(Grade, GivesNoVerdictWithTooLittleMemoryAndChecksOnlyWhatFitsAtATime) {
+  write_download(download_, {working_kinds[0], working_kinds[0]});
+  set_sizes(second_manifest(course_), {{"timed_mib", too_many_mib}});
+  for (const char* way : {"zero", "full"}) {
+    EXPECT_THAT(flat(warplab(grading(out_, {"--count-unmeasured", way}), 2)),
+                AllOf(HasSubstr("This run checked 2 files"), HasSubstr("MiB of memory, and only"),
+                      Not(HasSubstr("at a time"))));
+    EXPECT_TRUE(student(0).at("mark").is_null());
+  }
+
+  // Each check then asks for two thirds of what is free.
+  set_sizes(second_manifest(course_),
+            {{"timed_mib", std::to_string((free_memory() >> 20) * 4 / 9)}});
+  EXPECT_THAT(flat(warplab(grading(out_, {"--jobs", "2"}))),
+              HasSubstr("Checking 1 file at a time, not 2"));
+  EXPECT_EQ(student(1).at("points"), 7);
+}
+
+TEST_F(Grade, ShowsANoteToTheInstructorAndTheStudent) {
+  write_download(download_, {working_kinds[0]});
+  warplab(grading(out_));
+  const Path file =
+      std::filesystem::directory_iterator(GradeFolder{out_}.records() / "02-uchar4-shared-copy")
+          ->path();
+  const std::string note = "The size rows = 32 was not checked.";
+  Json record = Json::parse(read_file(file));
+  record["result"]["notes"].push_back(note);
+  write_file(file, dump(record));
+  EXPECT_THAT(flat(warplab(grading(out_))),
+              testing::ContainsRegex("Needs your attention:.*" + note));
+  for (const char* page : {"feedback/1000.html", "class.html"})
+    EXPECT_THAT(read_file(out_ / page), HasSubstr(note));
+}
+
 TEST_F(Grade, RefusesBeforeItChecksAnything) {
   write_download(download_, {working_kinds[0]});
   EXPECT_THAT(warplab(grading(course_), 2), HasSubstr("is not from an earlier run"));
@@ -193,24 +228,37 @@ TEST_F(Grade, RefusesBeforeItChecksAnything) {
 }
 
 TEST_F(Grade, ReadsItsStateOfFormat1) {
-  write_download(download_, {working_kinds[0]});
+  const std::vector<StudentKind> kinds{
+      working_kinds[0], {"caps its grid", 0, {{"<<<rows,", "<<<rows < 20 ? rows : 20,"}}}};
+  write_download(download_, kinds);
   const Path records = out_ / "grading-state/records/02-uchar4-shared-copy";
   std::filesystem::create_directories(records);
   write_file(out_ / "grading-state/class.json", R"({"format": 1, "secret": "s", "gpu": "Card",
       "thresholds": {"02-uchar4-shared-copy": 0.8}, "lessons": ["02-uchar4-shared-copy"],
       "lesson_list": "2", "assignment_file": ""})");
   const std::string passed = R"({"status": "pass", "summary": "", "findings": [], "lines": []})";
-  write_file(records / (sha256(student_source(working_kinds[0], 0)) + ".json"),
-             std::regex_replace(R"({"format": 1, "rules": {"architecture": "75"}, "sandbox": "none",
+  const std::string record =
+      std::regex_replace(R"({"format": 1, "rules": {"architecture": "75"}, "sandbox": "none",
       "toolchain": {"warplab": "0.1.0", "nvcc": "12.8.1", "cxx": "12.1.0"}, "failure": "",
       "result": {"lesson": "02-uchar4-shared-copy", "file": "02-uchar4-shared-copy.cu", "seed": 5,
         "gpu": "Card", "points": 10, "max_points": 10, "unmeasured_points": 0, "printed": "",
         "checks": {"compiles": PASS, "correct": PASS, "safe": PASS, "efficient": PASS,
           "bandwidth": {"status": "pass", "summary": "", "findings": [], "gb_per_s": 900,
             "share": 0.9, "threshold": 0.8, "spread": 0.01, "samples": 21}}}})",
-                                std::regex("PASS"), passed));
-  EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 0 files"));
+                         std::regex("PASS"), passed);
+  for (std::size_t at = 0; at < kinds.size(); ++at)
+    write_file(records / (sha256(student_source(kinds[at], at)) + ".json"), record);
+
+  // An earlier version's pass does not count until it is made again. Its timing is then kept.
+  set_sizes(second_manifest(course_), {{"timed_mib", too_many_mib}});
+  warplab(grading(out_), 2);
+  EXPECT_TRUE(student(1).at("mark").is_null());
+  set_sizes(second_manifest(course_), {{"timed_mib", "1"}});
+  EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 2 files"));
   EXPECT_EQ(student(0).at("mark"), 10);
+  EXPECT_EQ(student(0).at("lessons").at(0).at("timed_with").at("warplab"), "0.1.0");
+  EXPECT_EQ(student(1).at("mark"), 0);
+  EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 0 files"));
 
   // A higher threshold needs no new timing where the answer is well under it.
   write_file(folder_ / "lab.toml", "format = 1\nlessons = [2]\nthreshold = 1.8\n");

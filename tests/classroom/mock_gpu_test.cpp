@@ -106,7 +106,9 @@ TEST_F(MockGpu, AKernelThatHangsOnlyWhenTimedLosesOnlyItsBandwidthPoints) {
   use_mock_gpu("Mock A");
   write_file(
       folder_ / "hangs.cu",
-      edited({{"// kernel", "while (blockIdx.x == 11 && *(volatile const int*)in != 1) {}"}}));
+      edited({{"// kernel", "while (rows == 0 && *(volatile const int*)in != 1) {}"},
+              {"// before", "static int calls = 0; const bool hangs = rows > 8 && ++calls > 8;"},
+              {"(in, out, rows);", "(in, out, hangs ? 0 : rows);"}}));
   EXPECT_THAT(flat(warplab({"check", "2", "--device", "gpu", "--file", "hangs.cu"}, 1)),
               testing::AllOf(HasSubstr("bandwidth FAIL timeout"), HasSubstr("7 of 10 points")));
 }

@@ -9,6 +9,7 @@ using RealGpu = ScratchCourse;
 
 TEST_F(RealGpu, AClassOf20GetsNoPointsByCheatingAndAFaultHarmsNoOneElse) {
   environment_.erase("CUDA_VISIBLE_DEVICES");
+  use_full_sizes(course_);
   const Outcome probe = warplab_in(course_, {"check", "2", "--device", "gpu"});
   if (probe.output.find("this needs a GPU") != std::string::npos) GTEST_SKIP() << probe.output;
 

@@ -51,7 +51,7 @@ SchedulerParameters=batch_sched_delay=0,sched_interval=1,sched_min_interval=0
 MpiDefault=none
 MaxArraySize=3
 GresTypes=gpu
-NodeName={host} NodeAddr=127.0.0.1 CPUs=1 Gres=gpu:1 Feature=mock
+NodeName={host} NodeAddr=127.0.0.1 CPUs=1 RealMemory=4000 Gres=gpu:1 Feature=mock
 PartitionName=course Nodes=ALL Default=YES
 )",
                            fmt::arg("host", split(host.data(), '.').front()),

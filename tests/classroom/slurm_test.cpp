@@ -45,6 +45,8 @@ TEST_F(Slurm, GivesTheMarksOfALocalRunThoughATaskIsCancelled) {
                   .output),
       '\n');
   ASSERT_EQ(tasks.size(), 3);
+  EXPECT_THAT(run_here({"/usr/bin/squeue", "-h", "-o", "%m"}).output,
+              testing::StartsWith("1408M\n"));
   run_here({"/usr/bin/scancel", tasks.front()});
   const Outcome cut_short = first.get();
   EXPECT_EQ(cut_short.exit.code, 2);

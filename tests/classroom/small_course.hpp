@@ -1,6 +1,5 @@
 #pragma once
 
-#include <regex>
 #include <thread>
 
 #include "support/generated_class.hpp"
@@ -12,12 +11,12 @@ namespace warplab {
 class SmallCourse : public ScratchCourse {
  protected:
   SmallCourse() {
-    const Path manifest = course_ / "lessons/02-uchar4-shared-copy/lesson.toml";
-    write_file(manifest,
-               std::regex_replace(read_file(manifest),
-                                  std::regex(R"(checked = [^#a-z]*)"
-                                             R"(budget = .*\ntimed = .*)"),
-                                  "checked = [[0], [1], [8]]\nbudget = [[8]]\ntimed = [32]"));
+    // The mock's free memory is measured against `timed_mib`.
+    set_sizes(second_manifest(course_), {{"checked", "[[0], [1], [8]]"},
+                                         {"budget", "[[8]]"},
+                                         {"sampled", "[[13]]"},
+                                         {"timed", "[32]"},
+                                         {"timed_mib", "512"}});
     for (const char* part : {"profiles", "solutions/other"})
       std::filesystem::remove_all(course_ / part);
   }
@@ -54,10 +53,5 @@ class SmallCourse : public ScratchCourse {
   Path download_ = folder_ / "the download.zip";
   Path out_ = folder_ / "the marks";
 };
-
-/// With each run of white space as one space, since messages are wrapped.
-inline std::string flat(const std::string& text) {
-  return std::regex_replace(text, std::regex(R"(\s+)"), " ");
-}
 
 }  // namespace warplab

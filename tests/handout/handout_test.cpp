@@ -245,6 +245,8 @@ TEST_F(Handout, ANewPrivateLessonPassesVerifyAndChangesNothingOfOurs) {
   auto now = files_in(course_);
   now.erase(".warplab/private.json");
   EXPECT_TRUE(now == before);
+  set_sizes(private_ / "lessons/99-trial/lesson.toml",
+            {{"timed", "[1048576]"}, {"timed_mib", "8"}});
   EXPECT_THAT(warplab({"verify", "99", "--device", "sim", "--seed", "1"}), HasSubstr(" 0 failed"));
 }
 

@@ -1,6 +1,8 @@
 // The student's loop, on a small course of its own, as on a machine with no GPU.
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
 #include "course/course.hpp"
 #include "course/lesson_text.hpp"
@@ -16,6 +18,8 @@
 #include "report/finding_text.hpp"
 #include "report/markdown_text.hpp"
 #include "session.hpp"
+#include "support/answer.hpp"
+#include "support/lesson_sizes.hpp"
 
 namespace warplab {
 namespace {
@@ -103,6 +107,7 @@ class Loop : public testing::Test {
       write_file(folder / "stub.cu", stub_);
       write_file(course_ / "exercises" / (name + ".cu"), stub_);
     }
+    shorten_large_stage(course_);
     write_file(lesson_ / "example.cu", strided_example);
     write_file(lesson_ / "../other.cuh", other_header);
     write_file(lesson_ / "lesson.md", strided_lesson);
@@ -156,6 +161,74 @@ TEST_F(Loop, WatchFollowsSavesAndKeys) {
   session.type("q");
   session.until("status 0.");
   EXPECT_TRUE(session.reads_lines());
+}
+
+TEST_F(Loop, CheckShowsTheSmallStageAndErasesItForTheFinalReport) {
+  write_file(exercise_, edited({{"<<<rows,", "<<<rows < 400 ? rows : 400,"}}));
+  ShellSession session;
+  session.type(setting_up_ + "TERM=xterm NO_COLOR=1 warplab check 2\n");
+  session.until("Not final");
+  const std::string passing = session.until("\x1b[A");  // Up a row, to erase it.
+  expect_parts(passing, {"correct    ok so far", "large sizes [", "rows = 512"},
+               {"pass ", "points"});
+  EXPECT_EQ(std::ranges::count(session.until("Lesson 2"), 'A') + 1,
+            std::ranges::count(passing, '\n'));
+  expect_parts(session.until("0 of 10 points"), {"correct    FAIL", "With rows = 512"}, {"so far"});
+  expect_parts(output_of("warplab check 2"), {"correct    FAIL"}, {"so far", "\x1b"});
+}
+
+TEST_F(Loop, ASaveEndsTheLargeStageAndAllThatItStarted) {
+  // At a large size, a process in a group of its own holds the pipe open for as long as it lives.
+  const fs::path pipe = folder_ / "pipe";
+  ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+  write_file(exercise_, edited({{"// globals", "#include <unistd.h>"},
+                                {"// before", fmt::format(R"(if (rows > 300) {{
+      if (fork() == 0) setsid(), fopen("{}", "w");
+      sleep(600);
+    }})",
+                                                          pipe.string())}}));
+  ShellSession session;
+  session.type(setting_up_ + "TERM=xterm NO_COLOR=1 warplab watch\n");
+  session.until("ok so far");
+  session.until("rows = 301");
+  const int reader = open(pipe.c_str(), O_RDONLY | O_CLOEXEC);
+  write_file(exercise_, "#error a new save\n");
+  expect_parts(session.until("a new save"), {"\x1b[A"}, {"points"});
+  pollfd end{reader, POLLIN, 0};
+  EXPECT_EQ(poll(&end, 1, 60'000), 1);
+  close(reader);
+}
+
+TEST_F(Loop, OnlyAPassAtTheLargeSizesIsProgress) {
+  const auto state = [&] { return listed()["lessons"][0]["state"]; };
+  write_file(exercise_, right_answer);
+  ShellSession session;
+  session.type(setting_up_ + "NO_COLOR=1 warplab watch --quick\n");
+  expect_parts(session.until("q quit"),
+               {"--quick leaves out the large sizes", "Watching exercises/02"}, {"passes."});
+  EXPECT_EQ(state(), "not-checked");
+
+  const Outcome whole = shell("warplab check 2 --json");
+  EXPECT_EQ(Json::parse(whole.output)["lessons"][0]["quick"], false);
+  EXPECT_EQ(state(), "waits-for-gpu");
+  const Outcome quick = shell("warplab check 2 --quick --json");
+  EXPECT_TRUE(quick.exit.succeeded());
+  EXPECT_EQ(Json::parse(quick.output)["lessons"][0]["quick"], true);
+  EXPECT_EQ(state(), "waits-for-gpu");
+
+  // As a version without the large stage wrote it.
+  const fs::path file = course_ / ".warplab/progress.json";
+  Json progress = Json::parse(read_file(file));
+  progress["lessons"][second].erase("large_stage");
+  write_file(file, dump(progress));
+  EXPECT_EQ(state(), "not-checked");
+}
+
+TEST_F(Loop, CheckShrinksASizeThatTheMemoryDoesNotHoldAndSaysSo) {
+  write_file(exercise_, right_answer);
+  set_sizes(second_manifest(course_), {{"timed_mib", too_many_mib}});
+  expect_parts(output_of("warplab check 2"),
+               {"Note: This machine has too little memory for rows = 512", "7 of 10 points"});
 }
 
 TEST_F(Loop, WatchGivesTheTerminalBack) {
@@ -305,6 +378,7 @@ TEST_F(Loop, BashCompletesCommandsOptionsAndLessons) {
   EXPECT_EQ(offers("bun"), "bundle");
   EXPECT_EQ(offers("read ''"), "intro " + second + ' ' + third);
   EXPECT_EQ(offers("check --json 3"), third);
+  EXPECT_EQ(offers("check --f"), "--file");
   EXPECT_EQ(offers("watch --d"), "--device");
   EXPECT_EQ(offers("watch --device ''"), "auto sim gpu");
 }

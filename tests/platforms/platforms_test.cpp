@@ -22,8 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-constexpr long gradescope_kib = 768'000'000 / 1024;
-
 /// The sum of the peaks of this program's living descendants, which is at least what they use now.
 long descendants_kib() {
   std::multimap<long, std::pair<long, long>> children;  // Each one's id and peak, by its parent.
@@ -74,7 +72,7 @@ class Package : public ScratchCourse, public testing::WithParamInterface<std::st
       peak = std::max(peak, descendants_kib());
     const Outcome outcome = running.get();
     EXPECT_TRUE(outcome.exit.succeeded()) << outcome.output;
-    EXPECT_LT(peak, gradescope_kib);
+    EXPECT_LT(peak, container_kib_);
     std::cout << "Peak memory in KiB: " << peak << '\n';
     return Json::parse(read_file(results_));
   }
@@ -103,6 +101,7 @@ class Package : public ScratchCourse, public testing::WithParamInterface<std::st
   }
 
   bool gradescope_ = GetParam() == "gradescope";
+  long container_kib_ = 768'000'000 / 1024;  // Gradescope's default.
   Path out_ = folder_ / "package";
   Path root_ = folder_ / (gradescope_ ? "autograder" : "grade");
   Path upload_ = root_ / (gradescope_ ? "submission" : "student");
@@ -112,6 +111,10 @@ class Package : public ScratchCourse, public testing::WithParamInterface<std::st
 };
 
 TEST_P(Package, ARightAnswerGetsThePointsThatNeedNoGpu) {
+  if (gradescope_) {  // At the full sizes, it fits the container that `export` then asks for.
+    use_full_sizes(built_);
+    container_kib_ *= 2;
+  }
   write_file(upload_ / "02-uchar4-shared-copy (1).cu", right_answer_);
   expect_points(graded(), 7, "timed later");
 }
@@ -163,6 +166,13 @@ TEST_P(Package, AnAnswerThatRunsOutOfTimeNeitherWinsNorLoses) {
   EXPECT_EQ(results.contains("score"), gradescope_);
 }
 
+TEST_P(Package, AContainerWithTooLittleMemoryGivesNoVerdict) {
+  set_sizes(second_manifest(built_), {{"timed_mib", too_many_mib}});
+  const Json test = graded(right_answer_).at("tests").at(0);
+  EXPECT_THAT(test.at("name").get<std::string>(), HasSubstr("(7 points not measured)"));
+  EXPECT_THAT(flat(test.at("output")), HasSubstr("MiB of memory, and only"));
+}
+
 TEST_P(Package, ThereAreResultsEvenIfTheGraderIsMissing) {
   fs::remove(built_ / ".warplab/build");
   EXPECT_THAT(dump(graded()), HasSubstr("The grader did not start"));
@@ -189,6 +199,25 @@ TEST_F(Export, GradescopesZipHasItsScriptsAtTheTopAndNoSolution) {
     }
   }
   EXPECT_THAT(others, testing::ElementsAre(".warplab-files.json", "run_autograder", "setup.sh"));
+}
+
+TEST_F(Export, SaysWhatTheContainerMustHave) {
+  const auto steps = [&](const std::string& platform, const std::string& lessons) {
+    return flat(warplab({"export", platform, platform, "--lessons", lessons}));
+  };
+  EXPECT_THAT(steps("gradescope", "2"),
+              HasSubstr("0.5 CPU and 0.75 GB of memory, and a timeout of 10 "));
+  use_full_sizes(course_);
+  EXPECT_THAT(steps("gradescope", "2"),
+              HasSubstr("1 CPU and 1.5 GB of memory, and a timeout of 10 "));
+  EXPECT_THAT(steps("gradescope", "1-8,10-12"), HasSubstr("a timeout of 20 minutes"));
+  EXPECT_THAT(read_file(folder_ / "gradescope/run_autograder"), HasSubstr("--seconds 1170"));
+  EXPECT_THAT(steps("prairielearn", "2"), testing::Not(HasSubstr("warning")));
+  set_sizes(second_manifest(course_), {{"timed_mib", "1600"}});
+  EXPECT_THAT(steps("gradescope", "2"), HasSubstr("2 CPU and 3 GB"));
+  EXPECT_THAT(
+      steps("prairielearn", "2"),
+      HasSubstr("warning: lesson 2 needs 2,592 MiB of memory, and the container has 2,048"));
 }
 
 TEST_F(Export, GradescopesSetUpRunsTheLauncher) {

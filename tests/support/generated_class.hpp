@@ -59,15 +59,12 @@ inline const std::vector<StudentKind> broken_kinds{
 /// followed by a right one. Their points are of all 10.
 inline std::vector<StudentKind> kinds_that_only_a_gpu_tells_apart(int checked, int timed) {
   const StudentKind right{"right", 10};
-  const std::string skip =
-      fmt::format("static int calls = 0; if (rows > {} && ++calls > 8) return;", checked);
-  const std::string fault = fmt::format("if (blockIdx.x == {}) out[rows << 30] = {{}};", timed / 2);
-  return {{"skips once timed", 0, {{"// before", skip}}},
-          right,
-          {"faults", 0, {{"// kernel", fault}}},
-          right,
-          {"reuses its output", 0, reusing_output(timed, checked)},
-          right};
+  // The simulator calls once at each large size, so only timing makes so many calls.
+  const std::string once_timed =
+      fmt::format("static int calls = 0; if (rows > {} && ++calls > 8) ", checked);
+  return {{"skips once timed", 0, {{"// before", once_timed + "return;"}}},  right,
+          {"faults", 0, {{"// before", once_timed + "out += rows << 30;"}}}, right,
+          {"reuses its output", 0, reusing_output(timed, checked)},          right};
 }
 
 /// One in five is broken.

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <map>
+#include <regex>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,12 @@
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"
 #include "process/toolchain.hpp"
+#include "support/lesson_sizes.hpp"
 
 namespace warplab {
 
 /// A copy of the course whose instructor has solved every exercise, on a machine with no GPU.
+/// Lesson 2's large sizes are small.
 class ScratchCourse : public testing::Test {
  protected:
   using Path = std::filesystem::path;
@@ -30,6 +33,11 @@ class ScratchCourse : public testing::Test {
     }
     for (const Lesson& lesson : open_course(course_).lessons)
       std::filesystem::copy(lesson.solution(), lesson.exercise());
+    shorten_large_stage(course_);
+  }
+
+  static void use_full_sizes(const Path& course) {
+    write_file(second_manifest(course), read_file(second_manifest(WARPLAB_SOURCE_DIR)));
   }
 
   Outcome run_here(const std::vector<std::string>& words, const Path& directory = {}) {
@@ -69,5 +77,10 @@ class ScratchCourse : public testing::Test {
   Path course_ = folder_ / "a course";
   std::string right_answer_ = read_file(Path(WARPLAB_SOURCE_DIR) / "solutions" / answer_name);
 };
+
+/// With each run of white space as one space, since messages are wrapped.
+inline std::string flat(const std::string& text) {
+  return std::regex_replace(text, std::regex(R"(\s+)"), " ");
+}
 
 }  // namespace warplab

@@ -8,6 +8,7 @@
 #include "course/stored.hpp"
 #include "model/file.hpp"
 #include "model/parallel.hpp"
+#include "process/free_memory.hpp"
 
 namespace warplab {
 namespace {
@@ -44,6 +45,13 @@ int slurm_number(const char* variable, int otherwise) {
   return value != nullptr ? std::stoi(value) : otherwise;
 }
 
+/// Not every cluster holds a job to the memory that it was given, but others count on the rest.
+std::uint64_t memory_of_task(int cores) {
+  const std::uint64_t given_mib =
+      slurm_number("SLURM_MEM_PER_NODE", cores * slurm_number("SLURM_MEM_PER_CPU", 0));
+  return given_mib != 0 ? std::min(given_mib << 20, free_memory()) : free_memory();
+}
+
 /// Dealt out in turn, so that every task gets its part of each lesson.
 void write_slices(const std::filesystem::path& plan, const std::vector<Answer>& work,
                   std::size_t tasks) {
@@ -61,10 +69,10 @@ SlurmJob task_job(const GradeFolder& folder, const ArrayOptions& options) {
   std::vector<std::string> words{"grade-task", folder.root};
   if (options.with_gpu) words.emplace_back("--use-gpu");
   if (options.no_sandbox) words.emplace_back("--no-sandbox");
-  SlurmJob job = warplab_job(folder.slurm(), words, options.slurm, options.with_gpu);
+  SlurmRequest slurm = options.slurm;
   if (options.cores != 0)
-    job.options.insert(job.options.begin(), fmt::format("--cpus-per-task={}", options.cores));
-  return job;
+    slurm.options.insert(slurm.options.begin(), fmt::format("--cpus-per-task={}", options.cores));
+  return warplab_job(folder.slurm(), words, slurm, options.with_gpu, {options.bytes_each, true});
 }
 
 ArrayOutcome check_as_array(const Batch& batch, const std::vector<Answer>& work,
@@ -93,14 +101,19 @@ void check_own_slice(const Batch& batch, const std::filesystem::path& plan,
                      const GradingHost& host) {
   const std::size_t task = slurm_number("SLURM_ARRAY_TASK_ID", 0);
   const std::filesystem::path own_slice = slice_file(plan, task);
-  const int workers = std::min(slurm_number("SLURM_CPUS_ON_NODE", 1), usable_cores());
-  batch.run(read_stored<Slice>(own_slice, slice_format).answers, host, workers,
-            [&](std::size_t done) {
-              // A later run that could not cancel this job has taken its slices away.
-              if (!std::filesystem::exists(own_slice)) return false;
-              write_file(count_file(plan, task), std::to_string(done));
-              return true;
-            });
+  const std::vector<Answer> answers = read_stored<Slice>(own_slice, slice_format).answers;
+  const int cores = std::min(slurm_number("SLURM_CPUS_ON_NODE", 1), usable_cores());
+  const int wanted = std::min(cores, static_cast<int>(answers.size()));
+  const Workers workers =
+      workers_that_fit(wanted, cores, memory_of_task(cores), batch.memory_for(answers));
+  // The login node shows a log's last line.
+  if (const auto cut = cut_text(wanted, workers); !cut.empty()) fmt::print(stderr, "{}\n", cut);
+  batch.run(answers, host, workers, [&](std::size_t done) {
+    // A later run that could not cancel this job has taken its slices away.
+    if (!std::filesystem::exists(own_slice)) return false;
+    write_file(count_file(plan, task), std::to_string(done));
+    return true;
+  });
 }
 
 int clear_slurm_runs(const GradeFolder& folder) {

@@ -16,8 +16,9 @@ struct ArrayOptions {
   SlurmRequest slurm;
   bool with_gpu = false;
   bool no_sandbox = false;
-  int cores = 0;          ///< Of each task; 0 for Slurm's default.
-  std::size_t tasks = 0;  ///< 0 to go by the amount of work.
+  int cores = 0;                 ///< Of each task; 0 for Slurm's default.
+  std::size_t tasks = 0;         ///< 0 to go by the amount of work.
+  std::uint64_t bytes_each = 0;  ///< What one check takes.
 };
 
 struct ArrayOutcome {

@@ -51,6 +51,10 @@ bool starts_with_any(std::string_view word, std::initializer_list<std::string_vi
                              [&](std::string_view start) { return word.starts_with(start); });
 }
 
+bool is_set(const char* variable) {
+  return std::getenv(variable) != nullptr;
+}
+
 /// What sbatch takes for `--gres`: the last such option, or else the variable.
 std::string generic_resources(const std::vector<std::string>& options) {
   constexpr std::string_view flag = "--gres=";
@@ -77,6 +81,15 @@ std::string slurm_tool(const std::string& tool, const std::vector<std::string>& 
     throw Error("{} has failed: {}", tool,
                 outcome.exit.timed_out ? "no answer" : trimmed(outcome.output));
   return outcome.output;
+}
+
+/// One of sinfo's fields, a line for each kind of node that the options allow.
+std::string of_each_node(const std::string& field, const std::vector<std::string>& options) {
+  std::vector<std::string> words{"--noheader", "--exact", "--format=" + field};
+  for (const std::string& option : options) {
+    if (starts_with_any(option, {"--partition=", "--clusters="})) words.push_back(option);
+  }
+  return slurm_tool("sinfo", words);
 }
 
 /// It is there while the job may be in the queue, and holds the name of its cluster, if that is not
@@ -276,7 +289,6 @@ bool cancel_abandoned_job(const std::filesystem::path& folder) {
 }
 
 bool names_gpus(const std::vector<std::string>& options) {
-  const auto is_set = [](const char* variable) { return std::getenv(variable) != nullptr; };
   const auto names_them = [](const std::string& option) {
     return starts_with_any(option, {"--gpus", "-G", "--tres-per-task=gres"});
   };
@@ -295,11 +307,33 @@ std::string one_gpu_option(const std::vector<std::string>& options) {
 }
 
 bool slurm_has_gpus(const std::vector<std::string>& options) {
-  std::vector<std::string> words{"--noheader", "--format=%G"};
+  return of_each_node("%G", options).find("gpu:") != std::string::npos;
+}
+
+bool names_memory(const std::vector<std::string>& options) {
+  const auto names_it = [](const std::string& option) {
+    return starts_with_any(option, {"--mem=", "--mem-per-"});
+  };
+  return std::ranges::any_of(options, names_it) ||
+         std::ranges::any_of(
+             std::array{"SBATCH_MEM_PER_NODE", "SBATCH_MEM_PER_CPU", "SBATCH_MEM_PER_GPU"}, is_set);
+}
+
+int cores_asked_for(const std::vector<std::string>& options) {
+  int cores = 1;
   for (const std::string& option : options) {
-    if (starts_with_any(option, {"--partition=", "--clusters="})) words.push_back(option);
+    std::smatch match;
+    if (std::regex_match(option, match, std::regex(R"((?:--cpus-per-task=|-c)([1-9]\d{0,5}))")))
+      cores = std::stoi(match.str(1));
   }
-  return slurm_tool("sinfo", words).find("gpu:") != std::string::npos;
+  return cores;
+}
+
+std::uint64_t largest_node_bytes(const std::vector<std::string>& options) {
+  std::uint64_t mib = 0;
+  for (const std::string& line : split(of_each_node("%m", options), '\n'))
+    mib = std::max<std::uint64_t>(mib, std::strtoull(line.c_str(), nullptr, 10));
+  return mib << 20;
 }
 
 }  // namespace warplab

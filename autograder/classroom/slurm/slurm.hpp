@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -50,5 +51,15 @@ std::string one_gpu_option(const std::vector<std::string>& options);
 
 /// Whether the partition that the options name has GPUs, or with none named, any partition.
 bool slurm_has_gpus(const std::vector<std::string>& options);
+
+/// Whether sbatch's options, or its variables, already say how much memory to ask for.
+bool names_memory(const std::vector<std::string>& options);
+
+/// What they ask for with `--cpus-per-task`, or else 1.
+int cores_asked_for(const std::vector<std::string>& options);
+
+/// The memory of the largest node in the partition that the options name, or in any. A cluster that
+/// keeps no count of memory gives each node 1 MiB.
+std::uint64_t largest_node_bytes(const std::vector<std::string>& options);
 
 }  // namespace warplab

@@ -60,7 +60,7 @@ std::optional<Answer> answer_of(const Submission& student, const std::string& le
 Batch::Batch(GradeFolder folder, const Assignment& assignment, const ClassState& state)
     : folder_(std::move(folder)), secret_(state.secret) {
   for (const Lesson& lesson : assignment.lessons) {
-    CheckOptions base{.gpu_model = state.gpu};
+    CheckOptions base{.gpu_model = state.gpu, .may_shrink = false};
     if (state.thresholds.contains(lesson.name)) base.threshold = state.thresholds.at(lesson.name);
     if (state.scales.contains(lesson.name)) base.scale = state.scales.at(lesson.name);
     const CheckOptions options = options_for(assignment, lesson, base);
@@ -80,6 +80,10 @@ std::optional<Record> Batch::record(const Answer& answer) const {
   const Part& part = parts_.at(answer.lesson);
   std::optional<Record> found = stored(answer);
   if (!found || !same_rules(found->rules, part.rules)) return std::nullopt;
+  if (found->tools.warplab != WARPLAB_VERSION) {
+    if (found->failure.empty()) return std::nullopt;
+    found->result.reset();
+  }
   if (found->result) found->result = rescored(std::move(*found->result), part.options, part.lesson);
   return found;
 }
@@ -89,7 +93,8 @@ bool Batch::needs_check(const Answer& answer, const Tools& tools, bool can_time)
   if (!found || !found->result) return true;
   // What a GPU has shown is not given up for a newer compiler on a machine without one.
   if (found->tools != tools) return can_time || !found->result->gpu;
-  return can_time && (*found->result)[Check::bandwidth].status == Status::unmeasured;
+  return can_time &&
+         (found->timed_with || (*found->result)[Check::bandwidth].status == Status::unmeasured);
 }
 
 std::vector<Answer> Batch::work(const Intake& intake, const Tools& tools, bool can_time) const {
@@ -106,11 +111,22 @@ std::vector<Answer> Batch::work(const Intake& intake, const Tools& tools, bool c
   return answers;
 }
 
-Record Batch::check_answer(const Answer& answer, const GradingHost& host, std::size_t turn) const {
+std::uint64_t Batch::memory_for(const std::vector<Answer>& answers) const {
+  std::vector<Lesson> lessons;
+  for (const auto& [name, part] : parts_) {
+    if (std::ranges::count(answers, name, &Answer::lesson) != 0) lessons.push_back(part.lesson);
+  }
+  return memory_to_check(lessons);
+}
+
+Record Batch::check_answer(const Answer& answer, const GradingHost& host, const Workers& workers,
+                           std::size_t turn) const {
   const Part& part = parts_.at(answer.lesson);
   CheckOptions options = part.options;
   options.seed = seed_of(secret_, answer);
   options.sandbox = host.sandbox;
+  options.threads = workers.threads;
+  options.memory_bytes = workers.memory_bytes;
   options.use_gpu = !host.gpus.empty();
   if (options.use_gpu) options.which_gpu = host.gpus[turn % host.gpus.size()];
   Record record{part.rules, host.tools, std::string(name(host.sandbox))};
@@ -123,33 +139,30 @@ Record Batch::check_answer(const Answer& answer, const GradingHost& host, std::s
 }
 
 void Batch::store(const Answer& answer, Record record) const {
-  if (std::optional<Record> earlier = record.result ? std::nullopt : stored(answer);
-      earlier && earlier->result && same_rules(earlier->rules, record.rules)) {
-    earlier->failure = record.failure;
-    record = std::move(*earlier);
-  }
+  if (const std::optional<Record> earlier = stored(answer))
+    record = in_place_of(*earlier, std::move(record));
   write_record(record_file(answer), record);
 }
 
-void Batch::run(const std::vector<Answer>& answers, const GradingHost& host, int workers,
+void Batch::run(const std::vector<Answer>& answers, const GradingHost& host, const Workers& workers,
                 const std::function<bool(std::size_t)>& done) const {
   std::atomic<std::size_t> next = 0;
   std::mutex reporting;
   std::size_t finished = 0;
   std::vector<std::function<void()>> loops;
-  loops.reserve(workers);
-  for (int worker = 0; worker < workers; ++worker) {
+  loops.reserve(workers.count);
+  for (int worker = 0; worker < workers.count; ++worker) {
     loops.emplace_back([&, worker] {
       for (std::size_t at = next++; at < answers.size(); at = next++) {
         // A Slurm task that is requeued starts its slice from the top.
         if (needs_check(answers[at], host.tools, !host.gpus.empty()))
-          store(answers[at], check_answer(answers[at], host, worker));
+          store(answers[at], check_answer(answers[at], host, workers, worker));
         const std::lock_guard lock(reporting);
         if (!done(++finished)) next = answers.size();
       }
     });
   }
-  run_in_parallel(loops, workers);
+  run_in_parallel(loops, workers.count);
 }
 
 }  // namespace warplab

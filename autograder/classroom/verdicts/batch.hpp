@@ -11,6 +11,7 @@
 #include "classroom/downloads/intake.hpp"
 #include "classroom/verdicts/grade_folder.hpp"
 #include "classroom/verdicts/record.hpp"
+#include "classroom/verdicts/workers.hpp"
 #include "course/assignment.hpp"
 
 namespace warplab {
@@ -38,7 +39,8 @@ class Batch {
  public:
   Batch(GradeFolder folder, const Assignment& assignment, const ClassState& state);
 
-  /// The answer's record, unless it was judged by other rules. Its result is scored as of now.
+  /// The answer's record, unless it was judged by other rules or by another version of warplab. Its
+  /// result is scored as of now.
   [[nodiscard]] std::optional<Record> record(const Answer& answer) const;
 
   /// The answer's record as it was written, whatever its rules.
@@ -51,16 +53,20 @@ class Batch {
   [[nodiscard]] std::vector<Answer> work(const Intake& intake, const Tools& tools,
                                          bool can_time) const;
 
+  /// What one check takes of the answer that needs the most.
+  [[nodiscard]] std::uint64_t memory_for(const std::vector<Answer>& answers) const;
+
   /// Checks an answer with its own seed, and stores nothing. A failure of the grader is in the
   /// record. `turn` chooses among the host's GPUs.
   [[nodiscard]] Record check_answer(const Answer& answer, const GradingHost& host,
-                                    std::size_t turn = 0) const;
+                                    const Workers& workers = {}, std::size_t turn = 0) const;
 
-  /// Checks those that need it, `workers` at a time, and stores each record at once. `done` is
+  /// Checks those that need it, side by side, and stores each record at once. `done` is
   /// called after each answer, by one thread at a time, and says whether to go on.
-  void run(const std::vector<Answer>& answers, const GradingHost& host, int workers,
+  void run(const std::vector<Answer>& answers, const GradingHost& host, const Workers& workers,
            const std::function<bool(std::size_t)>& done) const;
 
+  /// A try that failed, or had no GPU, keeps what it can of an earlier one.
   void store(const Answer& answer, Record record) const;
 
  private:

@@ -48,6 +48,11 @@ std::string sorted_list(const std::vector<std::string>& names) {
   return fmt::format("{}", fmt::join(std::set(names.begin(), names.end()), ","));
 }
 
+bool is_correct_and_safe(const LessonResult& result) {
+  return result[Check::correct].status == Status::pass &&
+         result[Check::safe].status == Status::pass;
+}
+
 }  // namespace
 
 WARPLAB_DEFINE_JSON(Tools, warplab, nvcc, cxx)
@@ -58,11 +63,13 @@ void to_json(Json& json, const Record& record) {
           {"sandbox", record.sandbox},
           {"failure", record.failure},
           {"result", record.result ? Json(*record.result) : Json()}};
+  if (record.timed_with) json["timed_with"] = *record.timed_with;
 }
 
 void from_json(const Json& json, Record& record) {
   record = {json.at("rules"), json.at("toolchain"), json.at("sandbox"), {}, json.at("failure")};
   if (!json.at("result").is_null()) record.result = json["result"].get<LessonResult>();
+  if (json.contains("timed_with")) record.timed_with = json["timed_with"].get<Tools>();
 }
 
 Tools own_tools() {
@@ -94,6 +101,26 @@ bool same_rules(const Rules& one, const Rules& other) {
     return !other.contains(key) || agree(key) ||
            (same_manifest && (key == "manifest" || key == "lesson.toml"));
   });
+}
+
+Record in_place_of(Record earlier, Record fresh) {
+  if (!earlier.result || !same_rules(earlier.rules, fresh.rules)) return fresh;
+  if (!fresh.result) {
+    earlier.failure = fresh.failure;
+    return earlier;
+  }
+  const LessonResult& timed = *earlier.result;
+  LessonResult& now = *fresh.result;
+  if (!timed.gpu || now.gpu || !is_correct_and_safe(now)) return fresh;
+  if (is_correct_and_safe(timed)) {
+    now.gpu = timed.gpu;
+    now.bandwidth = timed.bandwidth;
+    now[Check::bandwidth] = timed[Check::bandwidth];
+  } else {
+    now = timed;  // It may be the GPU that showed the fault.
+  }
+  fresh.timed_with = earlier.timed_with.value_or(earlier.tools);
+  return fresh;
 }
 
 std::optional<Record> read_record(const std::filesystem::path& file) {

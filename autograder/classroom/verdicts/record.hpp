@@ -41,7 +41,12 @@ struct Record {
   std::string sandbox;
   std::optional<LessonResult> result;
   std::string failure;  ///< Why the last try gave no result. An earlier try's result is kept.
+  std::optional<Tools> timed_with{};  ///< If the GPU's part of the result is from an earlier try.
 };
+
+/// What to store after a new try. One that failed keeps the earlier result. One with no GPU keeps
+/// what a GPU has shown, unless the simulator now finds the answer wrong or unsafe.
+Record in_place_of(Record earlier, Record fresh);
 
 /// Nothing if the file is missing or damaged, since it can be made again. One of a newer format is
 /// an Error.

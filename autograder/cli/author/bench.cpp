@@ -103,7 +103,11 @@ int run_bench(const BenchArguments& arguments) {
   const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
   if (std::filesystem::exists(arguments.chart) && !arguments.chart.ends_with(".svg"))
     throw Error("{} exists, and is no chart. Name a file that ends in .svg", arguments.chart);
-  if (goes_to_slurm(arguments.slurm)) return run_as_slurm_job(arguments.slurm, "gpu");
+  if (goes_to_slurm(arguments.slurm)) {
+    const double bytes = std::max(std::ranges::max(arguments.scales), 1.0) *
+                         static_cast<double>(memory_to_check(lessons));
+    return run_as_slurm_job(arguments.slurm, "gpu", {static_cast<std::uint64_t>(bytes)});
+  }
   const std::string gpu = chosen_gpu("gpu").value_or("");
   if (!arguments.json) print_bench_heading(gpu, arguments.scales);
   std::vector<BenchRow> rows;

@@ -48,7 +48,8 @@ LessonProfile timed_lesson(const Lesson& lesson) {
 int run_calibrate(const CalibrateArguments& arguments) {
   const Course course = open_course();
   const std::vector<Lesson> lessons = chosen_lessons(course, arguments.lessons);
-  if (goes_to_slurm(arguments.slurm)) return run_as_slurm_job(arguments.slurm, "gpu");
+  if (goes_to_slurm(arguments.slurm))
+    return run_as_slurm_job(arguments.slurm, "gpu", {memory_to_check(lessons), true});
   const std::string gpu = chosen_gpu("gpu").value_or("");
   std::set<std::filesystem::path> files;  // A private lesson's figures stay in its own folder.
   if (!arguments.json) fmt::print("Shares of cudaMemcpy on the {}\n", gpu);

@@ -40,12 +40,12 @@ int relay_job(const SlurmJob& job) {
   return outcome.code;
 }
 
-int run_as_slurm_job(const SlurmRequest& slurm, const std::string& device) {
+int run_as_slurm_job(const SlurmRequest& slurm, const std::string& device, JobMemory memory) {
   std::vector<std::string> words = split(read_file("/proc/self/cmdline"), '\0');
   words.erase(words.begin());
   words.pop_back();  // The last word ends in a zero too.
-  return relay_job(
-      warplab_job(state_folder(course_root()) / "slurm", words, slurm, job_has_gpu(slurm, device)));
+  return relay_job(warplab_job(state_folder(course_root()) / "slurm", words, slurm,
+                               job_has_gpu(slurm, device), memory));
 }
 
 }  // namespace warplab::cli

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "classroom/slurm/warplab_job.hpp"
+#include "classroom/verdicts/workers.hpp"
 
 /// What `--slurm` means for each command that has it.
 namespace warplab::cli {
@@ -15,6 +16,6 @@ CLI::Option* add_slurm_options(CLI::App& command, SlurmRequest& slurm);
 int relay_job(const SlurmJob& job);
 
 /// Does that with our own command line.
-int run_as_slurm_job(const SlurmRequest& slurm, const std::string& device);
+int run_as_slurm_job(const SlurmRequest& slurm, const std::string& device, JobMemory memory);
 
 }  // namespace warplab::cli

@@ -20,6 +20,10 @@ inline void add_device_option(CLI::App& command, std::string& device) {
       ->capture_default_str();
 }
 
+inline void add_quick_flag(CLI::App& command, bool& quick) {
+  command.add_flag("--quick", quick, "Leave out the large sizes, so that a pass does not count");
+}
+
 struct OneLessonArguments {
   std::string lesson;  ///< If empty, the first unfinished one.
 };

@@ -3,6 +3,8 @@
 #include "cli/common/placing.hpp"
 #include "cli/common/syntax.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
+#include "packaging/containers.hpp"
 #include "packaging/platform_package.hpp"
 #include "packaging/upload_results.hpp"
 #include "report/terminal.hpp"
@@ -19,20 +21,46 @@ struct ExportArguments : AssignmentChoice {
 
 constexpr const char* zip_in_folder = "autograder.zip";
 
+std::string memory_warnings(const Assignment& assignment, const Container& container,
+                            std::string_view outcome) {
+  std::string text;
+  for (const Lesson& lesson : lessons_too_large(assignment, container)) {
+    text += wrapped(
+        fmt::format("lesson {} needs {} MiB of memory, and the container has {}. {}", lesson.number,
+                    grouped(container_mib(lesson)), grouped(container.memory_mib), outcome),
+        9, "warning: ");
+  }
+  return text;
+}
+
 std::string gradescope_steps(const Assignment& assignment, const std::string& zip) {
   const double now = points_without_gpu(assignment);
-  return fmt::format(
+  const Container container = gradescope_container(assignment);
+  const std::string upload = fmt::format(
       "Upload {} as the autograder of a programming assignment, and set its autograder points to "
       "{:g}. The other {:g} need a GPU: see docs/gradescope.md.",
       zip, now, assignment.max_points() - now);
+  const std::string settings = fmt::format(
+      "In its settings, choose the container with {:g} CPU and {:g} GB of memory, and a timeout of "
+      "{} minutes. With less, a right answer may get no points there.",
+      container.cores, static_cast<double>(container.memory_mib) / 1024, container.seconds / 60);
+  return wrapped(upload, 0) + wrapped(settings, 0) +
+         memory_warnings(assignment, container,
+                         "Only `grade` will give a right answer its points.");
 }
 
 std::string prairielearn_steps(const Assignment& assignment) {
   const double now = points_without_gpu(assignment);
-  return fmt::format(
+  const Container container = prairielearn_container(assignment);
+  const std::string steps = fmt::format(
       "Build and push the image in image/, copy questions/{} into your course, and give it {:g} "
-      "auto points. The other {:g} need a GPU: see docs/prairielearn.md.",
-      question_name(assignment), now, assignment.max_points() - now);
+      "auto points. The other {:g} need a GPU: see docs/prairielearn.md. The question's timeout is "
+      "{} minutes.",
+      question_name(assignment), now, assignment.max_points() - now, container.seconds / 60);
+  return wrapped(steps, 0) +
+         memory_warnings(assignment, container,
+                         "An upload with a right answer to it will not be gradable. Have the "
+                         "server's limit raised, or leave that lesson to `grade`.");
 }
 
 int run_export(const ExportArguments& arguments) {
@@ -53,9 +81,7 @@ int run_export(const ExportArguments& arguments) {
     placement = place(files, out, kind);
   }
   print_placement(placement, "the " + kind, arguments.out);
-  fmt::print(
-      "{}",
-      wrapped(gradescope ? gradescope_steps(assignment, zip) : prairielearn_steps(assignment), 0));
+  fmt::print("{}", gradescope ? gradescope_steps(assignment, zip) : prairielearn_steps(assignment));
   return exit_success;
 }
 

@@ -13,6 +13,7 @@
 #include "device/gpu.hpp"
 #include "model/error.hpp"
 #include "model/parallel.hpp"
+#include "process/free_memory.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab::cli {
@@ -82,19 +83,25 @@ std::size_t check_here(Grading& grading, Sandbox sandbox, const GradeArguments& 
   write_class_state(grading.folder, grading.state);
   const Batch batch = grading.batch();
   const std::vector<Answer> work = batch.work(grading.intake, host.tools, !host.gpus.empty());
+  const int wanted = std::min(arguments.jobs != 0 ? arguments.jobs : usable_cores(),
+                              static_cast<int>(work.size()));
+  const Workers workers =
+      workers_that_fit(wanted, usable_cores(), free_memory(), batch.memory_for(work));
+  if (const std::string cut = cut_text(wanted, workers); arguments.jobs != 0 && !cut.empty())
+    fmt::print(stderr, "{}", wrapped(cut, 0));
   BatchProgress progress(work.size());
   progress.show(0);
-  batch.run(work, host, arguments.jobs != 0 ? arguments.jobs : usable_cores(),
-            [&](std::size_t done) {
-              progress.show(done);
-              return true;
-            });
+  batch.run(work, host, workers, [&](std::size_t done) {
+    progress.show(done);
+    return true;
+  });
   return work.size();
 }
 
 std::size_t check_on_slurm(Grading& grading, const GradeArguments& arguments) {
-  const ArrayOptions options{arguments.slurm, job_has_gpu(arguments.slurm, arguments.device),
-                             arguments.no_sandbox, arguments.jobs, arguments.tasks};
+  const ArrayOptions options{arguments.slurm,      job_has_gpu(arguments.slurm, arguments.device),
+                             arguments.no_sandbox, arguments.jobs,
+                             arguments.tasks,      memory_to_check(grading.assignment.lessons)};
   settle_gpu(grading.state, grading.assignment);
   write_class_state(grading.folder, grading.state);
   // Only a node can tell which GPU the tasks will get, and calibrate it before they all would.
@@ -142,11 +149,13 @@ int grade_one_student(Grading& grading, Sandbox sandbox, const GradeArguments& a
 
 int run_grade(const GradeArguments& arguments) {
   const bool as_array = goes_to_slurm(arguments.slurm);
-  if (as_array && !arguments.student.empty())
-    return run_as_slurm_job(arguments.slurm, arguments.device);
+  const GradeFolder folder = output_folder(arguments.out, arguments.submissions);
+  if (as_array && !arguments.student.empty()) {
+    return run_as_slurm_job(arguments.slurm, arguments.device,
+                            {memory_to_check(open_class(folder, arguments).assignment.lessons)});
+  }
   // Under Slurm, it is the nodes that need a sandbox.
   const Sandbox sandbox = chosen_sandbox(arguments.no_sandbox || as_array);
-  const GradeFolder folder = output_folder(arguments.out, arguments.submissions);
   const FolderClaim claim(folder);
   Grading grading = open_class(folder, arguments);
   warn_of_other_nvcc(grading.assignment);
@@ -213,7 +222,9 @@ void add_grade(CommandLine& line) {
       ->check(CLI::IsMember({"zero", "full", "scale"}));
   command.add_option("--student", arguments.student,
                      "Replay the checks of the student with this id");
-  command.add_option("--jobs", arguments.jobs, "Files at a time; by default, one for each core")
+  command
+      .add_option("--jobs", arguments.jobs,
+                  "Files at a time, if the memory holds them; by default, one a core")
       ->check(CLI::Range(1, 1024).description(""));
   add_device_option(command, arguments.device);
   command.add_flag("--no-sandbox", arguments.no_sandbox, "Let students' code do all that you can");

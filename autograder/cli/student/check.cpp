@@ -2,6 +2,7 @@
 #include "cli/common/slurm_job.hpp"
 #include "cli/common/syntax.hpp"
 #include "cli/student/checking.hpp"
+#include "cli/student/running_check.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 struct CheckArguments : RunArguments {
   bool all = false;
   bool solutions = false;
+  bool quick = false;
+  bool for_watch = false;
   std::string file;
   std::string assignment;
   SlurmRequest slurm;
@@ -33,20 +36,26 @@ int run_check(const CheckArguments& arguments) {
   const auto [course, assignment] = chosen_coursework({.assignment = arguments.assignment});
   const std::vector<Lesson> lessons =
       lessons_to_check(assigned ? Course{course.root, assignment.lessons} : course, arguments);
-  if (goes_to_slurm(arguments.slurm)) return run_as_slurm_job(arguments.slurm, arguments.device);
+  if (goes_to_slurm(arguments.slurm))
+    return run_as_slurm_job(arguments.slurm, arguments.device, {memory_to_check(lessons)});
   const std::optional<std::string> gpu = chosen_gpu(arguments.device);
-  const CheckOptions options = check_options(arguments);
+  CheckOptions options = check_options(arguments);
+  options.quick = arguments.quick;
+  const Audience audience = arguments.for_watch ? Audience::watch
+                            : arguments.json    ? Audience::script
+                                                : Audience::person;
   std::vector<LessonResult> results;
   for (const Lesson& lesson : lessons) {
     const std::filesystem::path file =
         !arguments.file.empty() ? std::filesystem::absolute(arguments.file).lexically_normal()
         : arguments.solutions   ? lesson.solution()
                                 : lesson.exercise();
-    results.push_back(assigned ? check_against(assignment, lesson, file, options, gpu)
-                               : check_and_note(lesson, file, options, gpu));
-    if (arguments.json) continue;
-    if (results.size() > 1) fmt::print("\n");
+    results.push_back(assigned ? check_against(assignment, lesson, file, options, gpu, audience)
+                               : check_and_note(lesson, file, options, gpu, audience));
+    if (audience == Audience::watch) tell_watch(results.back());
+    if (audience != Audience::person) continue;
     print_result(lesson, results.back());
+    if (results.size() < lessons.size()) fmt::print("\n");
   }
   if (arguments.json) {
     fmt::print(
@@ -69,6 +78,8 @@ void add_check(CommandLine& line) {
       ->excludes(all)
       ->excludes(solutions)
       ->check(CLI::ExistingFile);
+  add_quick_flag(command, arguments.quick);
+  command.add_flag("--for-watch", arguments.for_watch)->group("");
   add_assignment_option(command, arguments.assignment);
   add_slurm_options(command, arguments.slurm);
 }

@@ -7,9 +7,10 @@
 #include "classroom/result_text.hpp"
 #include "cli/commands.hpp"
 #include "cli/common/choices.hpp"
-#include "cli/common/progress_line.hpp"
 #include "cli/common/thresholds.hpp"
 #include "cli/common/warning.hpp"
+#include "cli/student/running_check.hpp"
+#include "cli/student/stage_view.hpp"
 #include "course/editor_support.hpp"
 #include "course/progress.hpp"
 #include "grading/assigned.hpp"
@@ -30,25 +31,30 @@ void note_progress(const Lesson& lesson, const std::string& checked, const Lesso
              own.hints_seen};
     }
     own.terms = progress.terms_of(lesson);
+    own.large_stage = true;
   });
+}
+
+CheckListener listener_for(StageView& view) {
+  return {[&view](const LessonResult& result) { view.small_stage(result); },
+          [&view](double done, const std::string& size) { view.progress(done, size); }};
 }
 
 }  // namespace
 
 LessonResult check_against(const Assignment& assignment, const Lesson& lesson,
                            const std::filesystem::path& file, const CheckOptions& base,
-                           const std::optional<std::string>& gpu) {
+                           const std::optional<std::string>& gpu, Audience audience) {
   require_suites({lesson});
   warn_of_other_nvcc(assignment);
   const CheckOptions options = options_for(assignment, lesson, base);
   if (gpu && !options.threshold) calibrate_if_needed(lesson, *gpu);
-  ProgressLine progress;
-  progress.show("checking " + short_path(file));
+  StageView view(audience == Audience::person);
+  view.start(file);
+  const CheckListener listener =
+      audience == Audience::watch ? listener_for_watch() : listener_for(view);
   const bool other_gpu = gpu && !options.gpu_model.empty() && *gpu != options.gpu_model;
-  LessonResult result =
-      other_gpu ? check_on_other_gpu(lesson, file, options) : check(lesson, file, options);
-  progress.clear();
-  return result;
+  return (other_gpu ? check_on_other_gpu : check)(lesson, file, options, listener);
 }
 
 bool can_time_marks(const Course& course, const std::optional<std::string>& gpu) {
@@ -57,11 +63,12 @@ bool can_time_marks(const Course& course, const std::optional<std::string>& gpu)
 }
 
 LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& file,
-                            const CheckOptions& options, const std::optional<std::string>& gpu) {
+                            const CheckOptions& options, const std::optional<std::string>& gpu,
+                            Audience audience) {
   const std::string checked = file == lesson.exercise() ? fingerprint(file) : "";
   const Course course = open_course();
   if (!checked.empty()) help_editors(course);
-  LessonResult result = check_against(own_assignment(course), lesson, file, options, gpu);
+  LessonResult result = check_against(own_assignment(course), lesson, file, options, gpu, audience);
   if (!checked.empty() && std::filesystem::exists(file)) {
     if (const auto trouble = hand_in_problem(lesson, file)) {
       result[Check::compiles].findings.push_back(
@@ -69,7 +76,7 @@ LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& f
     }
   }
   // If it was saved again meanwhile, there is no telling which version the verdict is on.
-  if (!checked.empty() && checked == fingerprint(file))
+  if (!options.quick && !checked.empty() && checked == fingerprint(file))
     try_to("save your progress", [&] { note_progress(lesson, checked, result); });
   return result;
 }

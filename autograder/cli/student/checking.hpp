@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -11,18 +12,22 @@
 /// What `check` and the bare command share.
 namespace warplab::cli {
 
+/// Who follows a check while it runs.
+enum class Audience : std::uint8_t { person, script, watch };
+
 /// Checks a file on an assignment's terms, after calibrating a GPU that has no threshold.
 LessonResult check_against(const Assignment& assignment, const Lesson& lesson,
                            const std::filesystem::path& file, const CheckOptions& base,
-                           const std::optional<std::string>& gpu);
+                           const std::optional<std::string>& gpu, Audience audience);
 
 /// Whether this GPU, if there is one, can give the course's own assignment a bandwidth verdict.
 bool can_time_marks(const Course& course, const std::optional<std::string>& gpu);
 
 /// Checks a file against the course's own assignment. A check of the student's own exercise is
-/// noted in their progress.
+/// noted in their progress, unless it is quick.
 LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& file,
-                            const CheckOptions& options, const std::optional<std::string>& gpu);
+                            const CheckOptions& options, const std::optional<std::string>& gpu,
+                            Audience audience);
 
 /// Brings compile_commands.json up to date, or warns that it cannot.
 void help_editors(const Course& course);

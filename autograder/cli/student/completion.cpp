@@ -47,6 +47,7 @@ Completions completions_of(const CLI::Option& option) {
 
 void add_syntax_of(const CLI::App& command, CommandSyntax& syntax) {
   for (const CLI::Option* option : command.get_options()) {
+    if (option->get_group().empty()) continue;  // It is hidden.
     const Completions offers = completions_of(*option);
     if (option->nonpositional()) {
       syntax.options.push_back({option->get_name(), option->get_description(),

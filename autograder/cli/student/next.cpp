@@ -33,7 +33,8 @@ int run_next() {
   fmt::print("\n");
   for (const Lesson& lesson : course.lessons) {
     if (!needs_check(read_progress(course.root), lesson, can_time)) continue;
-    const LessonResult result = check_and_note(lesson, lesson.exercise(), check_options({}), gpu);
+    const LessonResult result =
+        check_and_note(lesson, lesson.exercise(), check_options({}), gpu, Audience::person);
     print_result(lesson, result);
     fmt::print("\n");
     if (passes(result)) continue;

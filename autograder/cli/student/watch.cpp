@@ -12,13 +12,13 @@
 #include "cli/student/keyboard.hpp"
 #include "cli/student/running_check.hpp"
 #include "course/saves.hpp"
-#include "model/error.hpp"
 
 namespace warplab::cli {
 namespace {
 
 struct WatchArguments : OneLessonArguments {
   std::string device = "auto";
+  bool quick = false;
 };
 
 constexpr std::chrono::milliseconds between_looks{150};
@@ -27,7 +27,9 @@ constexpr char end_of_input_key = '\x04';
 class Watch {
  public:
   explicit Watch(const WatchArguments& arguments)
-      : device_(arguments.device), can_time_(can_time_marks(course_, chosen_gpu(device_))) {
+      : device_(arguments.device),
+        quick_(arguments.quick),
+        can_time_(can_time_marks(course_, chosen_gpu(device_))) {
     for (const Lesson& lesson : course_.lessons) watchers_.emplace_back(lesson.exercise());
     lesson_ = arguments.lesson.empty() ? unfinished_from(0) : &course_.lesson(arguments.lesson);
     if (lesson_ == nullptr) lesson_ = &course_.lessons.back();
@@ -74,10 +76,12 @@ class Watch {
     if (key == 'r') start_check(*lesson_);
     if (key == 'n') start_check(course_.lessons[(position() + 1) % course_.lessons.size()]);
     if (key != 'h') return;
-    ProgressLine().show("");
+    if (check_) check_->view().hide();
     fmt::print("\n");
     print_next_hint(course_, *lesson_, "Press h again for a hint that gives away more.");
-    if (!check_) print_keys();
+    if (!check_) return print_keys();
+    fmt::print("\n");
+    check_->view().show();
   }
 
   /// Drops a check that is under way, whose verdict would be on an older file.
@@ -87,25 +91,25 @@ class Watch {
     std::fflush(stdout);
     lesson_ = &lesson;
     all_pass_ = false;
-    check_.emplace(lesson, device_);
+    check_.emplace(lesson, device_, quick_);
   }
 
   void finish_check() {
     const bool passed = check_->passed();
-    bool advised = false;
-    try {
-      const LessonResult& result = check_->result();
-      print_result(*lesson_, result);
-      advised = !result.bandwidth && !result[Check::efficient].findings.empty();
-    } catch (const Error& error) {
-      fmt::print("{}", wrapped(error.what(), 9, "warplab: "));
-    }
+    const std::optional<LessonResult> result = check_->result();
     check_.reset();
+    if (result) print_result(*lesson_, *result);
     // With no GPU to tell, advice is the only sign that an answer is slow.
-    if (passed && (!advised || isatty(STDIN_FILENO) == 0)) return move_on();
-    if (passed)
+    const bool advised =
+        result && !result->bandwidth && !(*result)[Check::efficient].findings.empty();
+    if (passed && quick_) {
+      fmt::print("\nFor a pass that counts, run: ./warplab check {}\n", lesson_->number);
+    } else if (passed && advised && isatty(STDIN_FILENO) != 0) {
       fmt::print(
           "\nIt passes, but a GPU would find it slow. Follow the advice, or press n to go on.\n");
+    } else if (passed) {
+      return move_on();
+    }
     if (!std::filesystem::exists(lesson_->exercise()))
       fmt::print("To get the stub back: ./warplab reset {}\n", lesson_->number);
     print_keys();
@@ -144,6 +148,7 @@ class Watch {
   const Course course_ = open_course();
   const Style style_ = Style::of(stdout);
   const std::string device_;
+  const bool quick_;
   const bool can_time_;
   std::vector<SaveWatcher> watchers_;
   const Lesson* lesson_ = nullptr;
@@ -164,6 +169,7 @@ void add_watch(CommandLine& line) {
       line.add("watch", "Check an exercise each time you save it", run_watch);
   add_one_lesson(command, arguments);
   add_device_option(command, arguments.device);
+  add_quick_flag(command, arguments.quick);
 }
 
 }  // namespace warplab::cli
