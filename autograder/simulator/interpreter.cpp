@@ -323,7 +323,8 @@ Interpreter::Flow Interpreter::run_access(Warp& warp, const Op& op, Mask active)
       warp.polls.hash = mixed(warp.polls.hash ^ hash_of(warp.registers, output, active));
     if (global_lanes != 0) warp.polls.global = turn_.polled_globally = true;
   } else if (global_lanes != 0) {
-    warp.polls.between_work = turn_.worked = true;
+    warp.polls.between_work = true;
+    turn_.wrote = turn_.wrote || op.action != Action::load;
     if (op.action == Action::load) turn_.counts.loaded_bytes += global_lanes * op.memory.bytes();
   }
   return Flow::next;

@@ -17,7 +17,7 @@ struct Turn {
   End end = preempted;
   Counts counts;
   std::uint64_t spin_ops = 0;
-  bool worked = false;  ///< It made a global access that was no poll.
+  bool wrote = false;  ///< To global memory, and not as part of a poll.
   bool polled_globally = false;
 };
 

@@ -146,7 +146,9 @@ const std::vector<BadAnswer> bad_answers{
      "launches"},
     {"LaunchForEachRow",
      {{"mirror<<<rows, 256>>>(in, out, rows);",
-       "for (size_t r = 0; r < rows; ++r) mirror<<<1, 256>>>(in + r * 1024, out + r * 1024, 1); "
+       "if (rows != 16385) mirror<<<rows, 256>>>(in, out, rows); else for (size_t r = 0; r < rows; "
+       "++r) "
+       "mirror<<<1, 256>>>(in + r * 1024, out + r * 1024, 1); "
        "/*here*/"}},
      Check::efficient,
      Kind::limit,

@@ -136,6 +136,22 @@ TEST(WaitingBlocks, MayNotNeedMoreAtOnceThanTheGpuHolds) {
   EXPECT_EQ(result.score.points, 0);
 }
 
+TEST(WaitingBlocks, HangHoweverTheyWait) {
+  for (const std::string round :
+       {"__threadfence(); seen |= out[start].x;", "__nanosleep(++seen);"}) {
+    const LessonResult result =
+        check_source(edited({{"// globals", "__device__ volatile int last_has_started;"},
+                             {"// kernel", fmt::format(R"(if (rows < 2000) return;
+                   if (blockIdx.x == rows - 1) last_has_started = 1;
+                   unsigned seen = 0;
+                   while (!__syncthreads_or(threadIdx.x == 0 && last_has_started)) {{ {} }}
+                   if (seen == 1u << 31) printf("?");)",
+                                                       round)}}),
+                     in_little_memory);
+    expect_failure(result, Check::safe, Kind::barrier, "never start");
+  }
+}
+
 TEST(WaitingBlocks, MayWaitForAsManyAsItHoldsOrForOthersThatEnd) {
   expect_pass(check_meeting("true", "min(gridDim.x, 1056u)"));
   expect_pass(check_meeting("blockIdx.x == 0", "gridDim.x"));

@@ -51,8 +51,8 @@ std::uint64_t Residents::admit() {
 void Residents::charge(const Block* block, const Turn& turn) {
   environment.counts += turn.counts;
   all_stalled_ = all_stalled_ && turn.end == Turn::stalled;
-  any_worked_ = any_worked_ || turn.worked;
-  stuck_ops_ += turn.spin_ops;
+  any_wrote_ = any_wrote_ || turn.wrote;
+  stuck_ops_ = turn.counts.loaded_bytes != 0 ? 0 : stuck_ops_ + turn.counts.ops + turn.spin_ops;
   if (block != nullptr && block->executed > environment.ops_per_block) {
     throw OverBudget(endless_loop(*block, fmt::format("after its block has run {} instructions",
                                                       grouped(environment.ops_per_block))));
@@ -71,7 +71,7 @@ void Residents::charge(const Block* block, const Turn& turn) {
 
 bool Residents::end_round() {
   const bool stalled = std::exchange(all_stalled_, true) && !running.empty();
-  if (std::exchange(any_worked_, false) || !stalled || room() != 0) {
+  if (std::exchange(any_wrote_, false) || !stalled || room() != 0) {
     stuck_rounds_ = stuck_ops_ = 0;
   } else if (repeats_itself() || stuck_ops_ > environment.ops_per_block) {
     throw Halt(deadlock());

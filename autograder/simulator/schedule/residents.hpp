@@ -42,9 +42,9 @@ class Residents {
 
   std::uint64_t started_ = 0;
   bool all_stalled_ = true;  // In this round.
-  bool any_worked_ = false;
-  std::uint64_t stuck_rounds_ = 0;  // In a row, with nothing done and no block to add.
-  std::uint64_t stuck_ops_ = 0;
+  bool any_wrote_ = false;
+  std::uint64_t stuck_rounds_ = 0;  // In a row, with nothing written and no block to add.
+  std::uint64_t stuck_ops_ = 0;     // In those, since a block last loaded anything.
   std::size_t stuck_state_ = 0;
 };
 
