@@ -36,6 +36,17 @@ bool computes_with_old_value(const sim::Op& atomic) {
                               [&](const char* name) { return atomic.instruction->has(name); });
 }
 
+/// Whether the last op before `store` to write `value` does more than move or mask bits.
+bool is_computed(const sim::Op& load, const sim::Op& store, Register value) {
+  constexpr std::array<std::string_view, 8> moves{"mov",  "cvt", "selp", "and",
+                                                  "lop3", "or",  "bfi",  "prmt"};
+  for (const sim::Op* op = &store; op > &load; --op) {
+    if (std::ranges::count(op->outputs, value) == 0) continue;
+    return op->action == Action::compute && std::ranges::count(moves, op->instruction->opcode) == 0;
+  }
+  return false;
+}
+
 }  // namespace
 
 void UnknownValues::on_launch(const sim::Grid& grid) {
@@ -176,8 +187,8 @@ void UnknownValues::store(const sim::Access& access, const sim::Access::Piece& p
   }
 }
 
-/// A store changes garbage if it differs from the memory in bits that are unknown in both. So
-/// neither moving garbage nor setting a bit field in it counts.
+/// A store changes garbage if it computes with it, or differs from the memory in bits that are
+/// unknown in both. So neither moving garbage nor setting a bit field in it counts.
 void UnknownValues::find_blind_update(const sim::Access& access, const sim::Access::Piece& piece) {
   const sim::Op& op = *access.op;
   const UnknownBytes* bytes = shadow_in_doubt(*piece.region);
@@ -197,7 +208,8 @@ void UnknownValues::find_blind_update(const sim::Access& access, const sim::Acce
       std::uint64_t old = 0;
       std::memcpy(&old, piece.region->data + offset, size);
       const std::uint64_t changed = old ^ access.warp->registers.get(value, lane);
-      if ((changed & registers.bits(value, lane) & bytes->get(offset, size)) != 0)
+      const std::uint64_t unknown = registers.bits(value, lane) & bytes->get(offset, size);
+      if (unknown != 0 && ((changed & unknown) != 0 || is_computed(*read, op, value)))
         return note_blind_update(*piece.region, op, origin);
     }
   }

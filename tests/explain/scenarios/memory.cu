@@ -156,6 +156,13 @@ SCENARIO(sums_on_garbage_stay_on_the_device) {
   cudaFree(sums);
 }
 
+SCENARIO(doubled_garbage_stays_on_the_device) {
+  int* data = garbage(32);
+  kernel<<<1, 32>>>(THREAD {
+    data[t] *= 2;  // <-- uninitialized
+  });
+}
+
 SCENARIO(bins_on_garbage_stay_on_the_device) {
   int *bins = garbage(8), *out = output(32);
   kernel<<<1, 32>>>(THREAD {
