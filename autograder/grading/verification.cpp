@@ -18,7 +18,7 @@
 #include "model/file.hpp"
 #include "model/parallel.hpp"
 #include "model/text.hpp"
-#include "process/free_memory.hpp"
+#include "process/allowance.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {
@@ -234,7 +234,7 @@ std::vector<Claim> verify(const std::vector<Lesson>& lessons, const CheckOptions
       add([&, text, run] { return numbers_in_text(lesson, text, run.get()); });
   }
   claims.resize(jobs.size());
-  std::uint64_t workers = usable_cores();
+  std::uint64_t workers = granted_cores();
   for (const Lesson& lesson : lessons)
     workers = std::min(workers, free_memory() / memory_to_check(lesson.timed_mib << 20));
   run_in_parallel(jobs, std::max(static_cast<int>(workers), 1));

@@ -6,9 +6,8 @@
 
 #include "course/profile.hpp"
 #include "device/garbage.hpp"
-#include "model/parallel.hpp"
 #include "model/text.hpp"
-#include "process/free_memory.hpp"
+#include "process/allowance.hpp"
 
 namespace warplab {
 namespace {
@@ -150,7 +149,7 @@ CaseResult Session::simulate_once(const Case& which, const Workload& workload, W
     return {.which = which, .halt = unloadable.finding};
   }
   sim::Environment& environment = simulators_.at(stage).device.environment();
-  environment.threads = options_.threads != 0 ? options_.threads : usable_cores();
+  environment.threads = options_.threads != 0 ? options_.threads : granted_cores();
   environment.progress = [this, which](double done) {
     if (which.large && on_progress)
       on_progress(large_progress(lesson, results_, which, done), lesson.size_text(which.size));

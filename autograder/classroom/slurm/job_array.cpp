@@ -8,7 +8,7 @@
 #include "course/stored.hpp"
 #include "model/file.hpp"
 #include "model/parallel.hpp"
-#include "process/free_memory.hpp"
+#include "process/allowance.hpp"
 
 namespace warplab {
 namespace {

@@ -12,8 +12,7 @@
 #include "cli/instructor/grade_output.hpp"
 #include "device/gpu.hpp"
 #include "model/error.hpp"
-#include "model/parallel.hpp"
-#include "process/free_memory.hpp"
+#include "process/allowance.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab::cli {
@@ -83,10 +82,10 @@ std::size_t check_here(Grading& grading, Sandbox sandbox, const GradeArguments& 
   write_class_state(grading.folder, grading.state);
   const Batch batch = grading.batch();
   const std::vector<Answer> work = batch.work(grading.intake, host.tools, !host.gpus.empty());
-  const int wanted = std::min(arguments.jobs != 0 ? arguments.jobs : usable_cores(),
+  const int wanted = std::min(arguments.jobs != 0 ? arguments.jobs : granted_cores(),
                               static_cast<int>(work.size()));
   const Workers workers =
-      workers_that_fit(wanted, usable_cores(), free_memory(), batch.memory_for(work));
+      workers_that_fit(wanted, granted_cores(), free_memory(), batch.memory_for(work));
   if (const std::string cut = cut_text(wanted, workers); arguments.jobs != 0 && !cut.empty())
     fmt::print(stderr, "{}", wrapped(cut, 0));
   BatchProgress progress(work.size());

@@ -8,4 +8,7 @@ namespace warplab {
 /// container or Slurm job.
 std::uint64_t free_memory();
 
+/// The cores that this process can keep busy: those it may run on, within its container's quota.
+int granted_cores();
+
 }  // namespace warplab
