@@ -36,6 +36,15 @@ constexpr const char* watched_functions =
     "--wrap=read,--wrap=write,--wrap=pthread_mutex_unlock,--wrap=pthread_rwlock_unlock,"
     "--wrap=pthread_spin_unlock,--wrap=sem_post";
 
+// The C++ library names these builtins, and they are expanded unwatched where the size is known.
+// So each size gets a zero added that the compiler cannot see through.
+constexpr const char* watched_builtins = R"(#ifndef __CUDA_ARCH__
+#define __builtin_memcpy(...) __builtin_memcpy(__VA_ARGS__ + !__builtin_return_address(0))
+#define __builtin_memmove(...) __builtin_memmove(__VA_ARGS__ + !__builtin_return_address(0))
+#define __builtin_memset(...) __builtin_memset(__VA_ARGS__ + !__builtin_return_address(0))
+#endif
+)";
+
 void check_source(const fs::path& source) {
   if (!fs::is_regular_file(source)) throw Error("there is no file {}", source.string());
   if (source.string().find_first_of("\"\\\n") != std::string::npos) {
@@ -77,7 +86,7 @@ class Compiler {
       : build_(build),
         folder_(folder),
         program_{folder / "program", {}, toolchain().toolkit, build.architecture} {
-    std::string macros;
+    std::string macros = build.caller.empty() ? watched_builtins : "";
     for (std::string define : build.defines) {
       const std::size_t equals = define.find('=');
       macros +=

@@ -124,7 +124,8 @@ ValueFlow::NodeSet ValueFlow::sources(Nodes nodes, Stretch within) const {
 }
 
 ValueFlow::NodeSet ValueFlow::sources_in_registers(Nodes nodes) const {
-  return walk_back(std::move(nodes), [&](Node node) { return node < first_variable_; });
+  return walk_back(std::move(nodes),
+                   [&](Node node) { return node < first_variable_ || node == stack_; });
 }
 
 bool ValueFlow::has_preset(const NodeSet& nodes, sim::Preset::Source source) const {

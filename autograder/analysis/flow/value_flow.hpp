@@ -33,7 +33,7 @@ class ValueFlow {
   /// `nodes`, and all that they are made from by the ops `within`.
   [[nodiscard]] NodeSet sources(Nodes nodes, Stretch within = {}) const;
 
-  /// The same, but a load is the end of the trail.
+  /// The same, but a load ends the trail, unless it is from the stack, where calls pass values.
   [[nodiscard]] NodeSet sources_in_registers(Nodes nodes) const;
 
   /// Whether any of the nodes is a preset of this kind.

@@ -807,6 +807,22 @@ SCENARIO(status_and_value_share_a_word_of_shared_memory) {
   expect(out + 3, sum_to(4));
 }
 
+__device__ __noinline__ int peek(const volatile int* word) {
+  return *word;
+}
+
+SCENARIO(status_is_read_by_a_function_that_is_not_inlined) {
+  volatile int* sums = output(4);
+  int* out = output(4);
+  kernel<<<1, 128>>>(THREAD {
+    if (t % 32 != 0) return;
+    int before = 0;
+    while (t > 0 && (before = peek(sums + t / 32 - 1)) == 0) continue;
+    sums[t / 32] = out[t / 32] = before + t / 32 + 1;
+  });
+  expect(out + 3, sum_to(4));
+}
+
 SCENARIO(first_look_at_a_status_comes_before_its_loop) {
   auto* states = reinterpret_cast<volatile unsigned long long*>(output(16));
   int* out = output(8);

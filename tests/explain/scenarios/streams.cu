@@ -543,6 +543,14 @@ SCENARIO(registered_memory_is_read_early_by_the_c_library) {
   std::memcpy(host, result.data(), bytes);               // <-- race
 }
 
+SCENARIO(pinned_memory_is_copied_early_into_a_vector) {
+  const auto [x, y, host, a, b] = Setup();
+  cudaMemcpyAsync(host, x, bytes, any_way, a);   // <-- race
+  const std::vector<int> first(host, host + 8);  // <-- race
+  cudaDeviceSynchronize();
+  require(first[3] != -1);
+}
+
 SCENARIO(the_host_uses_the_bytes_between) {
   const auto [x, y, host, a, b] = Setup();
   char* text = reinterpret_cast<char*>(host);
