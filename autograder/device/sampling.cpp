@@ -84,7 +84,7 @@ Measurement measure(const std::function<Sample()>& take_sample, std::uint64_t by
     const Measurement own = measure_once(take_sample, bytes, threshold);
     return is_shared && is_shared() ? Measurement{own.bandwidth, Status::unmeasured, true} : own;
   };
-  const Measurement first = attempt();
+  Measurement first = attempt();
   if (first.status == Status::pass) return first;
   const Measurement second = attempt();
   if (first.status != Status::fail || second.status != Status::fail) {

@@ -12,7 +12,7 @@ using enum Status;
 /// Points, and unmeasured points.
 std::pair<double, double> points_for(const std::array<Status, 5>& statuses,
                                      std::optional<Bandwidth> bandwidth = {}) {
-  LessonResult result{.bandwidth = bandwidth};
+  LessonResult result{.bandwidth = std::move(bandwidth)};
   for (std::size_t at = 0; at < statuses.size(); ++at)
     result.checks.at(at).status = statuses.at(at);
   const Score total = score(result);

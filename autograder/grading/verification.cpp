@@ -73,7 +73,7 @@ std::string false_costs(const Path& file, const std::vector<ClaimedCost>& costs,
 /// With `quick`, the large stage runs only for a claim that does not hold without it.
 template <typename Judge>
 Claim judged(const Lesson& lesson, const Path& file, CheckOptions options, Judge judge) {
-  const Claim claim = judge(check(lesson, file, options));
+  Claim claim = judge(check(lesson, file, options));
   if (claim.problem.empty() || !std::exchange(options.quick, false)) return claim;
   return judge(check(lesson, file, options));
 }

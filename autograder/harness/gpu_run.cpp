@@ -205,13 +205,15 @@ Gpu::Gpu(const Program& program, Sandbox sandbox)
 double scale_on_gpu(const Lesson& lesson, const Threshold& threshold) {
   const auto needed = static_cast<double>(timing_memory_factor * lesson.timed_mib << 20);
   double scale = threshold.scale.value_or(1);
-  for (; scale * needed > static_cast<double>(gpu_free_bytes()); scale /= 2) {
-    if (!threshold.scale && scale > least_part_of_timed_size) continue;
-    throw Error("the GPU has only {} MiB free, and timing needs {:.0f}{}", gpu_free_bytes() >> 20,
-                scale * needed / (1 << 20),
-                threshold.scale && threshold.share != 0
-                    ? " at the size that the threshold was set at"
-                    : "");
+  while (scale * needed > static_cast<double>(gpu_free_bytes())) {
+    if (threshold.scale || scale <= least_part_of_timed_size) {
+      throw Error("the GPU has only {} MiB free, and timing needs {:.0f}{}", gpu_free_bytes() >> 20,
+                  scale * needed / (1 << 20),
+                  threshold.scale && threshold.share != 0
+                      ? " at the size that the threshold was set at"
+                      : "");
+    }
+    scale /= 2;
   }
   return scale;
 }

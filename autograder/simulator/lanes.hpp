@@ -69,6 +69,7 @@ void with_cell_of(Register reg, Use use) {
 template <typename Cell, typename Value>
 void blend(Cell* __restrict target, const Lanes<Value>& values, Mask lanes) {
   if (lanes == all_lanes) {
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed load extends its sign.
     for (int lane = 0; lane < warp_size; ++lane) target[lane] = static_cast<Cell>(values[lane]);
     return;
   }
