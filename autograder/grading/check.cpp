@@ -39,6 +39,10 @@ LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
       if (listener.on_progress) listener.on_progress(message.at("done"), message.at("size"));
       continue;
     }
+    if (message.at("say") == "ptx") {
+      if (listener.on_ptx) listener.on_ptx(message.at("text"));
+      continue;
+    }
     LessonResult result = message.at("result");
     apply_threshold(result, lesson, options);
     result.score = score(result, options.points);

@@ -15,6 +15,8 @@ struct CheckListener {
   std::function<void(const LessonResult&)> on_small_stage{};
   /// The part of the large stage that is done, and the size that is running.
   std::function<void(double, const std::string& size)> on_progress{};
+  /// The answer's PTX, if it compiles.
+  std::function<void(const std::string&)> on_ptx{};
 };
 
 /// Runs a lesson's suite on one file, in a process that can be thrown away. Then it applies the

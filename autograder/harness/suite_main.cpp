@@ -45,6 +45,16 @@ void report_stages(Session& session) {
   };
 }
 
+/// A class's answers are compared by their PTX too. No answer of ordinary length comes near the
+/// limit.
+void report_ptx(const CompiledAnswer& answer) {
+  constexpr std::uintmax_t most_bytes = 1 << 20;
+  if (!answer.program || answer.program->modules.empty()) return;
+  const std::string& file = answer.program->modules.front().ptx_file;
+  if (std::filesystem::file_size(file) <= most_bytes)
+    tell_caller({{"say", "ptx"}, {"text", read_file(file)}});
+}
+
 int run_suite(int count, char** words) {
   const Lesson lesson = own_lesson();
   std::string file = lesson.exercise();
@@ -77,7 +87,10 @@ int run_suite(int count, char** words) {
   if (GTEST_FLAG_GET(list_tests)) return status;
 
   LessonResult result = session.result();
-  if (!from_caller.empty()) tell_caller({{"say", "result"}, {"result", result}});
+  if (!from_caller.empty()) {
+    report_ptx(session.answer());
+    tell_caller({{"say", "result"}, {"result", result}});
+  }
   if (!result_file.empty()) {
     apply_threshold(result, lesson, options);
     write_file(result_file, dump(result));

@@ -81,6 +81,8 @@ TEST_F(Grade, KeepsTheInstructorsChangesAndReplaysAnAppeal) {
   EXPECT_THAT(read_file(out_ / "marks.csv"), HasSubstr(",'=1+1"));
 
   const Json stored = student(0).at("lessons").at(0);
+  EXPECT_THAT(read_file(GradeFolder{out_}.ptx(stored.at("lesson"), stored.at("sha256"))),
+              HasSubstr(".entry"));
   const Json replayed =
       Json::parse(
           warplab(grading(out_, {"--assignment", "lab.toml", "--student", "1000", "--json"})))

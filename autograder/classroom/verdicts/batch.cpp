@@ -36,14 +36,15 @@ bool may_have_been_killed(const LessonResult& result) {
 }
 
 /// A copy stands alone, so that the verdict depends on the file's bytes and nothing else.
-LessonResult check_copy(const Lesson& lesson, const Answer& answer, const CheckOptions& options) {
+LessonResult check_copy(const Lesson& lesson, const Answer& answer, const CheckOptions& options,
+                        const CheckListener& listener) {
   const std::string source = read_file(answer.file);
   if (sha256(source) != answer.sha256) throw Error("the file changed while it was being graded");
   const ScratchFolder folder;
   const std::filesystem::path copy = folder / (lesson.name + ".cu");
   write_file(copy, source);
-  LessonResult result = check(lesson, copy, options);
-  if (may_have_been_killed(result)) result = check(lesson, copy, options);
+  LessonResult result = check(lesson, copy, options, listener);
+  if (may_have_been_killed(result)) result = check(lesson, copy, options, listener);
   return without_paths(result, lesson);
 }
 
@@ -131,7 +132,8 @@ Record Batch::check_answer(const Answer& answer, const GradingHost& host, const 
   if (options.use_gpu) options.which_gpu = host.gpus[turn % host.gpus.size()];
   Record record{part.rules, host.tools, std::string(name(host.sandbox))};
   try {
-    record.result = check_copy(part.lesson, answer, options);
+    record.result = check_copy(part.lesson, answer, options,
+                               {.on_ptx = [&](const std::string& ptx) { record.ptx = ptx; }});
   } catch (const std::exception& error) {
     record.failure = *error.what() != '\0' ? error.what() : "the suite gave no result";
   }
@@ -139,6 +141,11 @@ Record Batch::check_answer(const Answer& answer, const GradingHost& host, const 
 }
 
 void Batch::store(const Answer& answer, Record record) const {
+  if (!record.ptx.empty()) {
+    const std::filesystem::path file = folder_.ptx(answer.lesson, answer.sha256);
+    std::filesystem::create_directories(file.parent_path());
+    write_file(file, record.ptx);
+  }
   if (const std::optional<Record> earlier = stored(answer))
     record = in_place_of(*earlier, std::move(record));
   write_record(record_file(answer), record);

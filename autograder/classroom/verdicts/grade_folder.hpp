@@ -26,6 +26,10 @@ struct GradeFolder {
   [[nodiscard]] std::filesystem::path class_state() const { return state() / "class.json"; }
   [[nodiscard]] std::filesystem::path records() const { return state() / "records"; }
   [[nodiscard]] std::filesystem::path slurm() const { return state() / "slurm"; }
+  [[nodiscard]] std::filesystem::path ptx(const std::string& lesson,
+                                          const std::string& sha256) const {
+    return state() / "ptx" / lesson / (sha256 + ".ptx");
+  }
 };
 
 /// Makes the folder if need be, and keeps other runs out of it until this object or process ends.

@@ -42,6 +42,7 @@ struct Record {
   std::optional<LessonResult> result;
   std::string failure;  ///< Why the last try gave no result. An earlier try's result is kept.
   std::optional<Tools> timed_with{};  ///< If the GPU's part of the result is from an earlier try.
+  std::string ptx{};  ///< Of a new try. It is stored in a file of its own, and not read back here.
 };
 
 /// What to store after a new try. One that failed keeps the earlier result. One with no GPU keeps
