@@ -64,7 +64,9 @@ std::string marks_row(const StudentMarks& marks, const Submission& student) {
   for (const LessonMark& lesson : marks.lessons) {
     const Score& score = lesson.result.score;
     const bool nothing_measured = score.points == 0 && score.unmeasured_points > 0;
-    cells.push_back(nothing_measured ? "" : points_text(score.points));
+    cells.push_back(nothing_measured || (lesson.undecided && !lesson.replaced)
+                        ? ""
+                        : points_text(score.points));
   }
   cells.insert(cells.end(),
                {marks.adjustment.note, fmt::format("{}", fmt::join(marks.attention, " "))});
@@ -177,6 +179,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   ClassPage class_page(assignment);
   GradebookMarks book = no_marks(assignment, intake, reporting);
   ClassSummary summary;
+  std::size_t unmeasured = 0;
   results.add(results_opening(assignment, state, intake));
   table.add(marks_heading(assignment));
 
@@ -194,6 +197,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
     book.students.push_back({student.id, student.name, student.other_ids, marks.mark,
                              fmt::format("{}", fmt::join(mark_sentences(marks), " "))});
     if (marks.mark) ++summary.marked;
+    if (!marks.mark && marks.score.unmeasured_points > 0) ++unmeasured;
     if (!is_settled(marks, reporting.needs_gpu)) ++summary.unsettled;
     for (const std::string& text : marks.attention)
       note_attention(summary, fmt::format("{}: {}", student.id, text));
@@ -205,7 +209,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   table.finish();
   zip.finish();
   remove_old_pages(folder, intake);
-  summary.concerns = class_concerns(assignment, intake, intake.students.size() - summary.marked);
+  summary.concerns = class_concerns(assignment, intake, unmeasured);
   write_gradebook(folder, reporting, book, summary);
   write_file(folder.class_page(), class_page.html(summary.concerns, intake.unmatched, state.gpu));
   return summary;

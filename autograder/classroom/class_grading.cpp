@@ -59,7 +59,8 @@ Grading open_class(const GradeFolder& folder, const AssignmentChoice& choice) {
 
 Intake take_in(const Grading& grading, const std::filesystem::path& submissions,
                const std::filesystem::path& work_folder, const Reporting& reporting) {
-  Intake intake = read_submissions(submissions, grading.assignment.lessons, work_folder);
+  Intake intake = read_submissions(submissions, grading.assignment.lessons, work_folder,
+                                   grading.assignment.zone);
   try_gradebook(grading.folder, grading.assignment, intake, reporting);
   offer_adjustments(grading.folder.adjustments());
   read_adjustments(grading.folder.adjustments(), grading.assignment, intake);

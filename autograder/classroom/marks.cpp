@@ -22,7 +22,8 @@ Json mark_json(double points) {
   return Json::parse(points_text(points));
 }
 
-void apply_lateness(StudentMarks& marks, const Assignment& assignment, const Submission& student) {
+/// False if the penalty cannot be told yet.
+bool apply_lateness(StudentMarks& marks, const Assignment& assignment, const Submission& student) {
   const Adjustment& adjustment = marks.adjustment;
   if (adjustment.days_late) {
     marks.days_late = *adjustment.days_late;
@@ -34,11 +35,15 @@ void apply_lateness(StudentMarks& marks, const Assignment& assignment, const Sub
   } else if (student.submitted) {
     marks.days_late = days_late(assignment, *student.submitted,
                                 adjustment.extension.value_or(std::chrono::seconds(0)));
-  } else if (student.late && !adjustment.extension && !adjustment.total) {
+  } else if (student.late && !adjustment.total) {
+    // An extension does not settle it: the work may have come after that too.
     marks.attention.emplace_back(
-        "The platform marks this as late, but gives no time, so nothing was taken off.");
+        "The platform marks this as late, but gives no time. Give `days_late` in adjustments.toml: "
+        "0 if it came within an extension.");
+    return assignment.late.percent_per_day == 0 && !assignment.late.most_days;
   }
   marks.share_kept = share_kept(assignment.late, marks.days_late);
+  return true;
 }
 
 std::optional<double> counted_points(const Score& score, Unmeasured unmeasured) {
@@ -54,7 +59,7 @@ std::string concern_of(const LessonMark& mark, const Submission& student) {
   const LessonResult& result = mark.result;
   if (!mark.answer) {
     const MissingFile& missing = student.missing.at(result.lesson);
-    return missing.undecided ? "0 points, though the answer may be there. " + missing.reason : "";
+    return missing.undecided ? "no mark yet, since the answer may be there. " + missing.reason : "";
   }
   if (!mark.record) return "it has not been checked yet. Run the command again.";
   if (!mark.record->failure.empty())
@@ -83,6 +88,7 @@ LessonMark lesson_mark(const Batch& batch, const Assignment& assignment, const S
     mark.result[Check::compiles].summary =
         mark.record ? "the grader failed on this file" : "this file has not been checked yet";
   } else {
+    mark.undecided = student.missing.at(lesson).undecided;
     std::string reason = student.missing.at(lesson).reason;
     if (reason.ends_with('.')) reason.pop_back();
     mark.result[Check::compiles] = {
@@ -125,9 +131,10 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
     const bool in_doubt = unmeasured != Unmeasured::zero && !is_settled(lesson.result, false);
     const auto points =
         counted_points(own, lesson.unchecked || in_doubt ? Unmeasured::withhold : unmeasured);
+    if (lesson.undecided && !lesson.replaced) earned.reset();
     earned = earned && points ? std::optional(*earned + *points) : std::nullopt;
   }
-  apply_lateness(marks, assignment, student);
+  if (!apply_lateness(marks, assignment, student)) earned.reset();
   if (marks.share_kept == 0) earned = 0;
   if (earned) marks.mark = hundredths(*earned * marks.share_kept);
   if (adjustment.total) marks.mark = adjustment.total;

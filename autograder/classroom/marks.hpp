@@ -24,6 +24,7 @@ struct LessonMark {
   std::optional<Answer> answer;
   std::optional<Record> record;   ///< Without its result.
   bool unchecked = false;         ///< There is a file, but no verdict on it.
+  bool undecided = false;         ///< The answer may be there, but no file could be taken for it.
   std::optional<Score> replaced;  ///< The score that points given by hand took the place of.
 };
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "course/course.hpp"
+#include "course/time_zone.hpp"
 #include "model/program.hpp"
 #include "model/result.hpp"
 
@@ -46,6 +47,7 @@ struct Assignment {
   std::string nvcc{};                    ///< Such as "13.0"; empty for any.
   Architecture architecture = course_architecture;
   std::optional<std::chrono::sys_seconds> due{};
+  TimeZone zone{};  ///< Of the times that a platform gives with none.
   LatePolicy late{};
   std::filesystem::path private_folder{};  ///< Absolute; empty if the file names none.
 

@@ -54,14 +54,15 @@ chrono::sys_seconds instant_of(const toml::node& node) {
          chrono::seconds(given->time.second);
 }
 
-toml::date_time date_time_of(chrono::sys_seconds instant) {
+toml::date_time date_time_of(chrono::sys_seconds instant, chrono::minutes offset) {
+  instant += offset;
   const chrono::sys_days day = chrono::floor<chrono::days>(instant);
   const chrono::year_month_day date(day);
   const chrono::hh_mm_ss time(instant - day);
   return {{static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
            static_cast<unsigned>(date.day())},
           {time.hours().count(), time.minutes().count(), time.seconds().count()},
-          toml::time_offset{}};
+          toml::time_offset(0, offset.count())};
 }
 
 LatePolicy read_late_policy(const toml::node& node) {
@@ -162,7 +163,7 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
     throw Error("this warplab reads format = {} only", assignment_format);
   const Table top(&document, "the top",
                   {"format", "title", "lessons", "private", "gpu", "nvcc", "architecture", "due",
-                   "require", "forbid", "threshold", "points", "late", "lesson"});
+                   "require", "forbid", "threshold", "points", "late", "lesson", "time_zone"});
   std::filesystem::path private_folder;
   if (const auto given = top.optional<std::string>("private")) {
     private_folder = std::filesystem::weakly_canonical(folder / *given);
@@ -181,8 +182,12 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
     assignment.architecture = architecture_named(*number);
   if (assignment.architecture.number == 70 && std::atoi(assignment.nvcc.c_str()) != 12)
     throw Error("compute_70 needs nvcc = \"12.9\", since CUDA 13 has dropped it");
-  if (const toml::node* due = document.get("due"))
+  if (const toml::node* due = document.get("due")) {
     assignment.due = on_line_of(*due, [&] { return instant_of(*due); });
+    assignment.zone.offset = chrono::minutes(due->value<toml::date_time>()->offset->minutes);
+  }
+  assignment.zone.name =
+      text_like(top, "time_zone", R"(([\w+-]+(/[\w+-]+)*))", "America/New_York").value_or("");
   if (const toml::node* late = document.get("late")) {
     if (!assignment.due) throw Error("line {}: [late] needs 'due'", late->source().begin.line);
     assignment.late = read_late_policy(*late);
@@ -235,9 +240,11 @@ std::string assignment_text(const Assignment& assignment) {
   text << "]\narchitecture = \"compute_" << assignment.architecture.name() << "\"\n";
   if (!assignment.gpu.empty()) text << "gpu = " << toml_string(assignment.gpu) << '\n';
   if (!assignment.nvcc.empty()) text << "nvcc = " << toml_string(assignment.nvcc) << '\n';
+  if (!assignment.zone.name.empty())
+    text << "time_zone = " << toml_string(assignment.zone.name) << '\n';
   if (assignment.due) {
     const LatePolicy& late = assignment.late;
-    text << "due = " << date_time_of(*assignment.due) << '\n'
+    text << "due = " << date_time_of(*assignment.due, assignment.zone.offset) << '\n'
          << fmt::format("\n[late]\ngrace_minutes = {}\npercent_per_day = {}\n", late.grace.count(),
                         late.percent_per_day);
     if (late.most_days) text << "most_days = " << *late.most_days << '\n';

@@ -28,7 +28,7 @@ TEST_F(Grade, GivesEveryKindOfStudentTheirMarkThoughItIsKilledMidway) {
   ASSERT_GT(left, 1);
   EXPECT_THAT(flat(warplab(grading(out_))),
               HasSubstr(fmt::format(
-                  "13 students from Canvas, 10 with a mark. This run checked {} files.", left)));
+                  "13 students from Canvas, 8 with a mark. This run checked {} files.", left)));
   EXPECT_EQ(points_in(out_ / "results.json"), points_due(kinds));
   const std::string results = read_file(out_ / "results.json");
   EXPECT_THAT(dump(Json::parse(results).at("unmatched")), HasSubstr("stray notes.txt"));
@@ -133,7 +133,7 @@ TEST_F(Grade, AppliesTheLatePolicyAndAnExtensionWhereTheDownloadHasTimes) {
              "late = { percent_per_day = 10 }\n");
   std::filesystem::create_directory(out_);
   write_file(out_ / "adjustments.toml", "[student.wei]\nextension_days = 1\n");
-  environment_["TZ"] = "UTC";
+  environment_["TZ"] = "Pacific/Honolulu";
   warplab(grading(out_, {"--assignment", "lab.toml"}));
   EXPECT_EQ(student(0).at("mark"), 5.6);
   EXPECT_EQ(student(1).at("mark"), 6.3);

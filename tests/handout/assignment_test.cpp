@@ -68,6 +68,7 @@ TEST_F(Assignments, EveryKeyReachesTheChecks) {
   ASSERT_EQ(lab.lessons.size(), 3);
   EXPECT_EQ(lab.max_points(), 11.5 + 11.5 + 14.5);
   EXPECT_EQ(lab.due, due_);
+  EXPECT_EQ(lab.zone, TimeZone{-5h});
   EXPECT_TRUE(lab.accepts_nvcc("13.0.88"));
   EXPECT_FALSE(lab.accepts_nvcc("13.01.2"));
   const CheckOptions scan = options_for(lab, lab.lessons[2], {.seed = 7});

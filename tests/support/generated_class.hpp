@@ -119,7 +119,7 @@ inline std::vector<std::pair<std::string, std::string>> uploads_of(const Student
 }
 
 inline void write_download(const std::filesystem::path& file, const std::vector<StudentKind>& kinds,
-                           std::size_t huge_bytes = 2 << 20) {
+                           std::size_t huge_bytes = 5 << 20) {
   constexpr std::array surnames{"okaforada", "núñezjosé", "liwei"};
   ZipWriter zip(file);
   int attachment = 90000;

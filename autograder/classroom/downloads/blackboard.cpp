@@ -1,5 +1,7 @@
 // Blackboard: ASSIGNMENT_USER_attempt_TIME_FILE, and a receipt, ASSIGNMENT_USER_attempt_TIME.txt.
+// "attempt" is in the language of the course, and the time names no zone.
 #include <algorithm>
+#include <regex>
 
 #include "classroom/downloads/roster.hpp"
 #include "classroom/formats/names.hpp"
@@ -17,22 +19,26 @@ struct BlackboardName {
 };
 
 std::optional<BlackboardName> blackboard_name(const std::string& top) {
-  constexpr std::string_view marker = "_attempt_";
-  constexpr std::size_t time_length = std::string_view("2026-03-02-14-05-59").size();
-  for (std::size_t at = top.find(marker); at != std::string::npos; at = top.find(marker, at + 1)) {
-    const std::size_t end = at + marker.size() + time_length;
-    if (end >= top.size()) break;
-    if (const auto time = platform_time(top.substr(at + marker.size(), time_length)))
-      return BlackboardName{top.substr(0, at), *time, end, top.substr(end) == ".txt"};
-  }
-  return std::nullopt;
+  static const std::regex shape(R"(^([^_]*_.+?)_[^_0-9]+_(\d{4}(?:-\d\d){5})(?=_.|\.txt$))");
+  constexpr std::size_t longest_name = 512;
+  std::smatch match;
+  if (top.size() > longest_name || std::ranges::count(top, '-') < 5 ||
+      !std::regex_search(top, match, shape, std::regex_constants::match_continuous))
+    return std::nullopt;
+  const auto time = platform_time(match[2]);
+  if (!time) return std::nullopt;
+  return BlackboardName{match[1], *time, static_cast<std::size_t>(match.length()),
+                        match.suffix() == ".txt"};
 }
 
-/// A receipt starts "Name: Ada Okafor (aokafor)". That gives the id and name, if they fit `head`.
+/// A receipt starts "Name: Ada Okafor (aokafor)", in any language. That gives the id and name, if
+/// they fit `head`.
 std::optional<Submission> receipt_student(const Listed& receipt, const std::string& head) {
   if (receipt.stored.empty()) return std::nullopt;
   const std::string text = read_file(receipt.stored);
-  const std::string line = showable_name(trimmed(text.substr(0, text.find('\n'))));
+  std::string line = showable_name(trimmed(text.substr(0, text.find_first_of("\r\n"))));
+  for (const auto& [wide, narrow] : {std::pair("：", ":"), {"（", "("}, {"）", ")"}})
+    line = std::regex_replace(line, std::regex(wide), narrow);
   const std::size_t colon = line.find(':');
   const std::size_t open = line.rfind('(');
   if (open == std::string::npos || colon > open || !line.ends_with(')')) return std::nullopt;

@@ -118,6 +118,10 @@ class Chooser {
     return bare_name(file.base(), expected) == expected;
   }
 
+  static bool is_exercise(const Listed& file, const Lesson& lesson) {
+    return ('/' + file.name).ends_with("/exercises/" + lesson.name + ".cu");
+  }
+
   /// For a file that cannot be read.
   void set_aside(const Listed& file) {
     choice_.doubts[file.name] = file.problem;
@@ -126,9 +130,11 @@ class Chooser {
     });
     const bool may_hold_any =
         file.kind != FileKind::source || ascii_lowered(file.name).ends_with(".cu");
+    Evidence at_best = named ? Evidence::name : Evidence::function;
+    if (file.kind == FileKind::other) at_best = Evidence::misleading_name;
     for (const Lesson& lesson : lessons_) {
       if (named && file.kind == FileKind::source ? is_named_for(file, lesson) : may_hold_any)
-        unread_[lesson.name].push_back(&file);
+        unread_[lesson.name].push_back({&file, at_best, is_exercise(file, lesson)});
     }
   }
 
@@ -153,15 +159,14 @@ class Chooser {
         choice_.doubts[file.name] =
             "answers are not taken from solutions/, nor from a copy of the course outside "
             "exercises/";
-        unread_[lesson.name].push_back(&file);
+        if (!is_stub(text, lesson)) unread_[lesson.name].push_back({&file, Evidence::stub, true});
         continue;
       }
       Evidence evidence = answers_its_name ? Evidence::helper : Evidence::function;
       if (named) evidence = Evidence::name;
       if (is_stub(text, lesson)) evidence = Evidence::stub;
       if (!defined.empty() && !defined.contains(lesson.name)) evidence = Evidence::misleading_name;
-      const bool in_exercises = ('/' + file.name).ends_with("/exercises/" + lesson.name + ".cu");
-      candidates_[lesson.name].push_back({&file, evidence, in_exercises, digest});
+      candidates_[lesson.name].push_back({&file, evidence, is_exercise(file, lesson), digest});
     }
     return recognised;
   }
@@ -176,13 +181,20 @@ class Chooser {
             bare_name(best.file->base()) != bare_name(other.file->base()));
   }
 
+  /// Whether a file that was not read might have been chosen, if it had been.
+  static bool may_displace(const Candidate& unread, const Candidate& best) {
+    if (unread.file->attempt > best.file->attempt || unread.rank() >= best.rank()) return true;
+    return unread.evidence >= Evidence::function && unread.file->upload > best.file->upload;
+  }
+
   void choose_for(const Lesson& lesson) {
     std::vector<Candidate>& candidates = candidates_[lesson.name];
     std::stable_sort(
         candidates.begin(), candidates.end(),
         [](const Candidate& one, const Candidate& other) { return one.rank() > other.rank(); });
-    for (const Listed* file : unread_[lesson.name]) {
-      if (candidates.empty() || file->attempt > candidates.front().file->attempt) {
+    for (const Candidate& unread : unread_[lesson.name]) {
+      if (candidates.empty() || may_displace(unread, candidates.front())) {
+        const Listed* file = unread.file;
         choice_.missing[lesson.name] = {
             fmt::format("{} was not used: {}.", file->name, choice_.doubts[file->name]), true};
         return;
@@ -234,7 +246,7 @@ class Chooser {
 
   const std::vector<Lesson>& lessons_;
   std::map<std::string, std::vector<Candidate>> candidates_;  ///< By the lesson's name.
-  std::map<std::string, std::vector<const Listed*>> unread_;
+  std::map<std::string, std::vector<Candidate>> unread_;      ///< Each as good as it may be.
   std::vector<std::string> unused_;
   std::int64_t newest_attempt_ = 0;
   Choice choice_;

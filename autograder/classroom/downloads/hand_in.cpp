@@ -6,14 +6,16 @@
 
 #include "model/file.hpp"
 #include "model/text.hpp"
+#include "process/compiler.hpp"
 
 namespace warplab {
 
 std::optional<std::string> hand_in_problem(const Lesson& lesson,
                                            const std::filesystem::path& answer) {
   const std::string name = answer.filename();
-  if (std::filesystem::file_size(answer) > most_handed_in_mib << 20)
-    return fmt::format("{} has over {} MiB, and would not be marked.", name, most_handed_in_mib);
+  if (std::filesystem::file_size(answer) > max_source_bytes)
+    return fmt::format("{} has over {} MiB, and would not be marked.", name,
+                       max_source_bytes >> 20);
   static const std::regex include(R"re(^[^\w/]{0,40}#\s{0,40}include\s{0,40}"([^"]{1,200})")re");
   for (const std::string& line : split(read_file(answer), '\n')) {
     std::smatch match;

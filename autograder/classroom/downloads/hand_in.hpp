@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -8,8 +7,6 @@
 #include "course/lesson.hpp"
 
 namespace warplab {
-
-inline constexpr std::uint64_t most_handed_in_mib = 1;
 
 /// `grade` judges a copy of the answer alone, and `check` the file where it lies. This says why the
 /// copy would get no points, if it would.

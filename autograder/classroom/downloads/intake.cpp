@@ -127,7 +127,7 @@ std::string_view platform_name(Platform platform) {
 }
 
 Intake read_submissions(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
-                        const std::filesystem::path& work_folder) try {
+                        const std::filesystem::path& work_folder, const TimeZone& zone) try {
   if (!std::filesystem::exists(path)) throw Error("there is no such file or folder");
   downloads::Unpacking unpacking(work_folder / "unpacking");
   downloads::Roster roster = downloads::read_roster(path, lessons, work_folder, unpacking);
@@ -141,6 +141,9 @@ Intake read_submissions(const std::filesystem::path& path, const std::vector<Les
   for (auto& owner : roster.owners) {
     intake.students.push_back(
         downloads::take_in(std::move(owner.second), lessons, work_folder, intake.unmatched));
+    std::optional<std::chrono::sys_seconds>& submitted = intake.students.back().submitted;
+    if (submitted && roster.platform == Platform::blackboard)
+      submitted = zone.instant(std::chrono::local_seconds(submitted->time_since_epoch()));
   }
   return intake;
 } catch (const std::runtime_error& error) {

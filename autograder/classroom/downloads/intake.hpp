@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "course/lesson.hpp"
+#include "course/time_zone.hpp"
 
 namespace warplab {
 
@@ -35,7 +36,7 @@ struct SubmittedFile {
 /// Why a lesson has no file.
 struct MissingFile {
   std::string reason;  ///< A sentence that a student can be shown.
-  /// The answer may well be there (two candidates, an unreadable archive): someone should look.
+  /// The answer may well be there (two candidates, an unreadable archive), so there is no mark.
   bool undecided = false;
 };
 
@@ -68,11 +69,11 @@ struct Intake {
 
 /// Reads a folder per student or a platform's download, zipped or unpacked, and copies the answers
 /// to `lessons` under `work_folder`. It uses answers/ and unpacking/ there, and writes nowhere
-/// else. The same input gives the same result and paths. A time with no zone is local time.
+/// else. The same input gives the same result and paths. A time with no zone is in `zone`.
 ///
 /// Throws an Error only if `path` as a whole cannot be read or holds no submission.
 Intake read_submissions(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
-                        const std::filesystem::path& work_folder);
+                        const std::filesystem::path& work_folder, const TimeZone& zone = {});
 
 /// Reads one student's folder or archive in the same way. A missing one has no answers.
 Submission read_upload(const std::filesystem::path& path, const std::vector<Lesson>& lessons,

@@ -3,12 +3,11 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
-#include <ctime>
 #include <set>
 
 #include "classroom/downloads/pack.hpp"
@@ -98,7 +97,7 @@ class Downloads : public testing::Test {
   Downloads() { put(folder_ / "course", {{"lessons/01-copy/stub.cu", code("stub")}}); }
 
   Intake read(const std::string& name) {
-    return read_submissions(folder_ / name, lessons_, folder_ / "work");
+    return read_submissions(folder_ / name, lessons_, folder_ / "work", zone_);
   }
 
   /// Zipped or unpacked, a download must read the same.
@@ -115,6 +114,7 @@ class Downloads : public testing::Test {
   }
 
   ScratchFolder folder_;
+  TimeZone zone_;
   std::vector<Lesson> lessons_{
       {.root = folder_ / "course", .name = "01-copy", .function = "copy_all"},
       {.root = folder_ / "course", .name = "02-sum-2", .function = "sum_all"}};
@@ -275,14 +275,52 @@ TEST_F(Downloads, ReadsBlackboard) {
   EXPECT_EQ(outline(intake, "02-sum-2"), "a_ok=only b_c=?");
   EXPECT_EQ(intake.students[0].name, "Ada (Addy) Okafor");
   EXPECT_THAT(intake.students[0].notes, Contains(HasSubstr("earlier attempt")));
-  std::tm local{.tm_sec = 1,
-                .tm_min = 58,
-                .tm_hour = 23,
-                .tm_mday = 9,
-                .tm_mon = 2,
-                .tm_year = 126,
-                .tm_isdst = -1};
-  EXPECT_EQ(intake.students[0].submitted.value().time_since_epoch().count(), std::mktime(&local));
+}
+
+TEST_F(Downloads, ReadsBlackboardsTimesInTheAssignmentsZone) {
+  const auto in_utc = [&](const std::string& time) {
+    const Intake intake = read_both({{"Lab_ada_attempt_" + time + "_01-copy.cu", code("a")}});
+    return fmt::format("{:%d %H:%M}",
+                       fmt::gmtime(intake.students.at(0).submitted->time_since_epoch().count()));
+  };
+  zone_.offset = -5h;
+  EXPECT_EQ(in_utc("2026-03-09-23-58-01"), "10 04:58");
+  zone_.name = "America/New_York";
+  EXPECT_EQ(in_utc("2026-03-08-01-30-00"), "08 06:30");
+  EXPECT_EQ(in_utc("2026-03-08-03-30-00"), "08 07:30");
+  EXPECT_EQ(in_utc("2026-11-01-01-30-00"), "01 05:30");
+  EXPECT_EQ(in_utc("2026-11-01-02-30-00"), "01 07:30");
+  zone_.name = "America/Gotham";
+  EXPECT_THAT([&] { read("class"); }, ThrowsMessage<Error>(HasSubstr("America/Gotham")));
+}
+
+TEST_F(Downloads, ReadsBlackboardInAnyLanguage) {
+  for (const auto& [word, receipt] : Files{{"intento", "Nombre: Ada Okafor (a_ok)\n"},
+                                           {"Tentative", "\xEF\xBB\xBFNom : Ada Okafor (a_ok)\r"},
+                                           {"lần thử", "Tên: Ada Okafor (a_ok)"},
+                                           {"尝试", "姓名：Ada Okafor（a_ok）\r\n"}}) {
+    const std::string attempt = '_' + word + "_2026-03-02-14-05-59";
+    const Intake intake =
+        read_both({{"TP_2_a_ok" + attempt + ".txt", receipt},
+                   {"TP_2_a_ok" + attempt + "_old_copy_2025-01-01-00-00-00_x.cu", code("a")},
+                   {"TP_2_2026001" + attempt + "_lab.zip", archived({{"01-copy.cu", code("b")}})}});
+    EXPECT_EQ(intake.platform, Platform::blackboard) << word;
+    EXPECT_EQ(outline(intake), "2026001=b a_ok=a");
+    EXPECT_EQ(intake.students.back().name, "Ada Okafor");
+  }
+}
+
+TEST_F(Downloads, DoesNotSettleForLessWhileABetterFileCannotBeRead) {
+  const std::string huge((4 << 20) + 1, ' ');
+  const Intake intake = read_both({{"a_1_11_01-copy.cu", code("early")},
+                                   {"a_1_12_01-copy-1.cu", huge},
+                                   {"b_2_21_lab.rar", "Rar!"},
+                                   {"b_2_22_01-copy.cu", code("stub")},
+                                   {"c_3_31_01-copy.cu", code("early")},
+                                   {"c_3_32_final.7z", "7z"},
+                                   {"d_4_41_01-copy.cu", huge},
+                                   {"d_4_42_01-copy-1.cu", code("late") + huge.substr(2 << 20)}});
+  EXPECT_EQ(outline(intake), "1=? 2=? 3=? 4=late");
 }
 
 TEST_F(Downloads, ALaterAttemptThatAddsNothingCostsNothing) {
@@ -350,7 +388,7 @@ TEST_F(Downloads, ListsWhatCannotBeReadAndGoesOn) {
       {"a/cut.zip", whole.substr(0, whole.size() / 2)},
       {"b/deep.zip", deep},
       {"c/locked.zip", archived(answer, ".zip", "secret")},
-      {"d/01-copy.cu", std::string((1 << 20) + 1, ' ')},
+      {"d/01-copy.cu", std::string((4 << 20) + 1, ' ')},
       {"e/01-copy.cu", link},
       {"f/link.tar", archived({{"01-copy.cu", link}}, ".tar")},
       {"g/up.zip", archived({{"../../../01-copy.cu", code("up")}})},
@@ -362,7 +400,7 @@ TEST_F(Downloads, ListsWhatCannotBeReadAndGoesOn) {
   EXPECT_EQ(outline(intake), "a=? b=? c=? d=? e=? f=? g=? h=? i=? j=fine");
   EXPECT_THAT(intake.unmatched,
               ElementsAre(HasSubstr("damaged"), HasSubstr("nested"), HasSubstr("encrypted"),
-                          HasSubstr("larger than 1 MiB"), HasSubstr("link"), HasSubstr("link"),
+                          HasSubstr("larger than 4 MiB"), HasSubstr("link"), HasSubstr("link"),
                           HasSubstr("leads out"), HasSubstr("more files"),
                           HasSubstr("only zip and tar"), HasSubstr("data.zip (j)")));
 }

@@ -10,11 +10,11 @@
 #include <optional>
 #include <utility>
 
-#include "classroom/downloads/hand_in.hpp"
 #include "classroom/downloads/pack.hpp"
 #include "classroom/formats/names.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "process/compiler.hpp"
 
 namespace warplab::downloads {
 namespace {
@@ -52,7 +52,7 @@ Listed listed_file(std::string name) {
 }
 
 std::uint64_t most_mib(FileKind kind) {
-  if (kind == FileKind::source) return most_handed_in_mib;
+  if (kind == FileKind::source) return max_source_bytes >> 20;
   return kind == FileKind::archive ? 128 : 1024;
 }
 

@@ -108,13 +108,11 @@ std::optional<std::chrono::sys_seconds> platform_time(const std::string& text) {
     return std::nullopt;
   time.tm_year -= 1900;
   time.tm_mon -= 1;
-  time.tm_isdst = -1;
   const std::string zone(
       trimmed(text.substr(std::min(text.find_first_not_of(".0123456789", used), text.size()))));
-  if (zone.empty()) return std::chrono::sys_seconds(std::chrono::seconds(std::mktime(&time)));
-
   std::tm offset{};
-  if (zone != "UTC" && strptime(zone.c_str(), "%z", &offset) == nullptr) return std::nullopt;
+  if (!zone.empty() && zone != "UTC" && strptime(zone.c_str(), "%z", &offset) == nullptr)
+    return std::nullopt;
   return std::chrono::sys_seconds(std::chrono::seconds(timegm(&time) - offset.tm_gmtoff));
 }
 

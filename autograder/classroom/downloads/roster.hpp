@@ -43,7 +43,7 @@ Roster prairielearn_roster(const Listing& files);
 /// `file` without the first `length` characters of its name, and any `_` or `/` after them.
 Listed without_prefix(Listed file, std::size_t length);
 
-/// Reads "2026-03-02 14:05:59.25 -08:00", with any separators. With no zone it is local time.
+/// Reads "2026-03-02 14:05:59.25 -08:00", with any separators. With no zone it is as if UTC.
 std::optional<std::chrono::sys_seconds> platform_time(const std::string& text);
 
 }  // namespace warplab::downloads
