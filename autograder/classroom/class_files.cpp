@@ -6,12 +6,11 @@
 #include <cstdio>
 #include <cstring>
 #include <fstream>
-#include <set>
 #include <utility>
 
 #include "classroom/class_page.hpp"
+#include "classroom/downloads/feedback_upload.hpp"
 #include "classroom/feedback_page.hpp"
-#include "classroom/formats/archive.hpp"
 #include "classroom/formats/csv.hpp"
 #include "classroom/gradebooks/gradebook.hpp"
 #include "model/error.hpp"
@@ -117,18 +116,6 @@ void write_gradebook(const GradeFolder& folder, const Reporting& reporting,
     summary.concerns.push_back("Gradebook: " + warning);
 }
 
-/// A student who has left the download must not be sent an old page. Any other page is the
-/// instructor's.
-void remove_old_pages(const GradeFolder& folder, const Intake& intake) {
-  std::set<std::string> current;
-  for (const Submission& student : intake.students) current.insert(student.file_name);
-  for (const std::filesystem::path& page : std::filesystem::directory_iterator(folder.feedback())) {
-    const bool was_student = std::filesystem::exists(answers_in(folder.state()) / page.stem());
-    if (page.extension() == ".html" && was_student && !current.contains(page.stem()))
-      std::filesystem::remove(page);
-  }
-}
-
 void note_attention(ClassSummary& summary, std::string text) {
   if (++summary.attention_count <= attention_in_summary)
     summary.attention.push_back(std::move(text));
@@ -175,7 +162,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   std::filesystem::create_directories(folder.feedback());
   StreamedFile results(folder, folder.results());
   StreamedFile table(folder, folder.marks());
-  ZipWriter zip(folder.feedback_zip());
+  FeedbackUpload upload(folder.feedback_zip(), intake.platform);
   ClassPage class_page(assignment);
   GradebookMarks book = no_marks(assignment, intake, reporting);
   ClassSummary summary;
@@ -192,7 +179,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
     table.add(marks_row(marks, student));
     const std::string page = feedback_page(marks, student, assignment);
     write_file(folder.feedback() / (student.file_name + ".html"), page);
-    zip.add(student.feedback_name, page);
+    upload.add(student, marks, page);
     class_page.add(marks, student);
     book.students.push_back({student.id, student.name, student.other_ids, marks.mark,
                              fmt::format("{}", fmt::join(mark_sentences(marks), " "))});
@@ -207,9 +194,8 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   results.add("\n]}\n");
   results.finish();
   table.finish();
-  zip.finish();
-  remove_old_pages(folder, intake);
   summary.concerns = class_concerns(assignment, intake, unmeasured);
+  for (const std::string& concern : upload.finish()) summary.concerns.push_back(concern);
   write_gradebook(folder, reporting, book, summary);
   write_file(folder.class_page(), class_page.html(summary.concerns, intake.unmatched, state.gpu));
   return summary;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "classroom/downloads/stored_class.hpp"
 #include "model/error.hpp"
 
 namespace warplab {
@@ -38,6 +39,29 @@ void note_lessons(Grading& grading) {
   grading.state.lessons = names;
 }
 
+/// A repository is marked as it was when the student's own time ran out.
+Timing timing_of(const Assignment& assignment, const Adjustments& adjustments) {
+  Timing timing{assignment.zone};
+  if (!assignment.due) return timing;
+  const Cut usual{*assignment.due + assignment.late.grace, share_kept(assignment.late, 1) > 0};
+  timing.cut = usual;
+  for (const auto& [id, adjustment] : adjustments) {
+    timing.own_cuts[id] = {usual.time + adjustment.extension.value_or(std::chrono::seconds(0)) +
+                               std::chrono::days(adjustment.days_late.value_or(0)),
+                           usual.takes_late_work, adjustment.days_late.has_value()};
+  }
+  return timing;
+}
+
+/// The stored class with the download added, whose copies are then in `incoming`.
+StoredClass class_with(const Grading& grading, const std::filesystem::path& submissions,
+                       const std::filesystem::path& incoming, const Timing& timing) {
+  StoredClass stored(grading.folder);
+  stored.add(read_submissions(submissions, grading.assignment.lessons, incoming, timing),
+             submissions, incoming);
+  return stored;
+}
+
 }  // namespace
 
 GradeFolder output_folder(const std::filesystem::path& out,
@@ -59,12 +83,26 @@ Grading open_class(const GradeFolder& folder, const AssignmentChoice& choice) {
 
 Intake take_in(const Grading& grading, const std::filesystem::path& submissions,
                const std::filesystem::path& work_folder, const Reporting& reporting) {
-  Intake intake = read_submissions(submissions, grading.assignment.lessons, work_folder,
-                                   grading.assignment.zone);
+  const Assignment& assignment = grading.assignment;
+  const std::filesystem::path incoming = work_folder / "incoming";
+  std::filesystem::remove_all(incoming);
+  Timing timing = timing_of(assignment, {});
+  StoredClass stored = class_with(grading, submissions, incoming, timing);
+  Intake intake = stored.intake(assignment.lessons, timing);
   try_gradebook(grading.folder, grading.assignment, intake, reporting);
   offer_adjustments(grading.folder.adjustments());
-  read_adjustments(grading.folder.adjustments(), grading.assignment, intake);
-  return intake;
+  timing =
+      timing_of(assignment, read_adjustments(grading.folder.adjustments(), assignment, intake));
+  // Adjustments can be read only once the students are known, and may call for other commits.
+  if (std::ranges::any_of(intake.students, [&](const Submission& student) {
+        return student.cut && student.cut != timing.cut_for(student.id);
+      }))
+    stored = class_with(grading, submissions, incoming, timing);
+  if (work_folder == grading.folder.state()) {
+    stored.store();
+    std::filesystem::remove_all(incoming);
+  }
+  return stored.intake(assignment.lessons, timing);
 }
 
 Sandbox chosen_sandbox(bool no_sandbox) {

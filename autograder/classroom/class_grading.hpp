@@ -15,7 +15,8 @@ GradeFolder output_folder(const std::filesystem::path& out,
 /// assignment that it had.
 Grading open_class(const GradeFolder& folder, const AssignmentChoice& choice);
 
-/// Copies the answers to `work_folder`. All that could stop the marks from being written is tried
+/// Adds the download to the class, and copies its answers to `work_folder`. Unless that is the
+/// class's own state, nothing is stored. All that could stop the marks from being written is tried
 /// now, before any long wait.
 Intake take_in(const Grading& grading, const std::filesystem::path& submissions,
                const std::filesystem::path& work_folder, const Reporting& reporting);

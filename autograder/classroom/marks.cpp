@@ -113,6 +113,7 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
                            const Submission& student, const Adjustment& adjustment,
                            Unmeasured unmeasured) {
   StudentMarks marks{.lessons = std::move(lessons), .adjustment = adjustment};
+  if (!adjustment.total) marks.attention = student.attention;
   std::optional<double> earned = 0;
   for (LessonMark& lesson : marks.lessons) {
     Score& own = lesson.result.score;

@@ -172,6 +172,10 @@ TEST_F(Grade, KeepsWhatAnEarlierRunOrTheInstructorHasLeft) {
   write_download(download_, {working_kinds[0]});
   write_file(out_ / "feedback/notes.html", "mine");
   EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 0 files"));
+  EXPECT_EQ(student(1).at("id"), "1001");
+  EXPECT_TRUE(std::filesystem::exists(out_ / "feedback/1001.html"));
+  std::filesystem::remove_all(out_ / "grading-state/answers/1001");
+  warplab(grading(out_));
   EXPECT_FALSE(std::filesystem::exists(out_ / "feedback/1001.html"));
   EXPECT_EQ(read_file(out_ / "feedback/notes.html"), "mine");
 

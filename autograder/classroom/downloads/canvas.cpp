@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "classroom/downloads/roster.hpp"
 #include "classroom/formats/names.hpp"
@@ -76,11 +77,29 @@ const CanvasName& likeliest_reading(const std::vector<CanvasName>& readings, dou
                            });
 }
 
-/// Canvas takes the first two numbers in an uploaded name for the user and the attachment.
-std::string canvas_feedback_name(const CanvasName& reading) {
-  const std::string name = folded_name(reading.name);
-  return fmt::format("{}_{}_{}_feedback.html", name.empty() || is_digits(name) ? "student" : name,
-                     reading.user, reading.attachment);
+/// Canvas gives an uploaded file the name of the attachment that it answers, so feedback must be of
+/// that type. This is the ending of such a type, or empty.
+std::string feedback_ending(const Listed& attachment) {
+  if (attachment.upload == 0) return {};
+  const std::string name = ascii_lowered(attachment.top());
+  for (const char* ending :
+       {".html", ".cu", ".cuh", ".cpp", ".cc", ".c", ".h", ".hpp", ".txt", ".md"}) {
+    if (name.ends_with(ending)) return ending;
+  }
+  return std::string(archive_ending(name));
+}
+
+/// Canvas takes the first two numbers in an uploaded name for the user and the attachment. An
+/// archive is the best to answer, since it can hold the whole page.
+std::string canvas_feedback_name(const Owner& owner) {
+  const Listed& best = *std::ranges::max_element(owner.files, {}, [](const Listed& file) {
+    const std::string ending = feedback_ending(file);
+    return std::tuple(!ending.empty(), !archive_ending(ending).empty(), file.upload);
+  });
+  if (feedback_ending(best).empty()) return {};
+  const std::string name = folded_name(owner.student.name);
+  return fmt::format("{}_{}_{}_feedback{}", name.empty() || is_digits(name) ? "student" : name,
+                     owner.student.id, best.upload, feedback_ending(best));
 }
 
 }  // namespace
@@ -111,7 +130,6 @@ Roster canvas_roster(const Listing& files) {
     if (reading.attachment >= latest[reading.user]) {
       latest[reading.user] = reading.attachment;
       owner.student.late = reading.late;
-      owner.student.feedback_name = canvas_feedback_name(reading);
     }
     if (readings.size() > 1 && file.at_top()) {
       owner.student.notes.push_back(fmt::format(
@@ -120,6 +138,8 @@ Roster canvas_roster(const Listing& files) {
   }
   // Names such as ada_2026_1_lab have the same shape, but are folders or share their "id".
   if (!flat || 10 * shared_ids.size() > roster.owners.size()) return {};
+  for (auto& entry : roster.owners)
+    entry.second.student.feedback_name = canvas_feedback_name(entry.second);
   return roster;
 }
 

@@ -93,7 +93,8 @@ class Chooser {
     }
     for (const Listed& file : files) {
       const Place place = place_of(file, roots);
-      if (place == Place::course || (file.kind == FileKind::folder && file.problem.empty()))
+      if (place == Place::course || file.kind == FileKind::repository ||
+          (file.kind == FileKind::folder && file.problem.empty()))
         continue;
       newest_attempt_ = std::max(newest_attempt_, file.attempt);
       if (!file.problem.empty()) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "classroom/downloads/choice.hpp"
+#include "classroom/downloads/commit_choice.hpp"
 #include "classroom/downloads/roster.hpp"
 #include "classroom/formats/digest.hpp"
 #include "classroom/formats/names.hpp"
@@ -19,23 +20,13 @@ namespace {
 
 constexpr std::size_t most_doubts_listed = 20;
 
-/// An id that is not a plain name gets a part of its hash. So does one with capitals, which some
-/// file systems ignore. No name depends on who else is in the class.
-std::string safe_file_name(const std::string& id) {
-  constexpr std::size_t longest = 64;
-  std::string name;
-  for (const char letter : ascii_lowered(id).substr(0, longest)) {
-    const bool plain = std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' ||
-                       (!name.empty() && (letter == '-' || letter == '.'));
-    name += plain ? letter : '_';
-  }
-  return name == id ? name : name + '+' + sha256(id).substr(0, 12);
-}
-
 Roster read_roster(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
                    const std::filesystem::path& work_folder, Unpacking& unpacking) {
   const Listing files = list_download(path, work_folder, unpacking);
-  Roster roster = find_roster(files, lessons, !std::filesystem::is_directory(path));
+  Roster roster = find_roster(
+      files, lessons,
+      std::filesystem::is_directory(path) ? "" : showable_name(path.filename().string()),
+      unpacking);
   if (roster.platform != Platform::folders || roster.owners.size() != 1) return roster;
 
   // A lone archive may be a platform's download that was put in a folder.
@@ -44,7 +35,8 @@ Roster read_roster(const std::filesystem::path& path, const std::vector<Lesson>&
     return roster;
   try {
     ArchiveAllowance allowance;
-    Roster inner = find_roster(list_archive(lone[0].stored, allowance, unpacking), lessons, true);
+    Roster inner = find_roster(list_archive(lone[0].stored, allowance, unpacking), lessons,
+                               lone[0].name, unpacking);
     if (inner.platform == Platform::folders) return roster;
     inner.strays.insert(inner.strays.end(), roster.strays.begin(), roster.strays.end());
     return inner;
@@ -61,7 +53,7 @@ void list_strays(const Roster& roster, std::vector<std::string>& unmatched) {
                                                platform_name(roster.platform));
   std::set<std::string> seen;
   for (const Listed& file : roster.strays) {
-    if (!seen.insert(file.top()).second) continue;
+    if (file.kind == FileKind::repository || !seen.insert(file.top()).second) continue;
     unmatched.push_back(
         fmt::format("{}: {}", file.top(), file.problem.empty() ? reason : file.problem));
   }
@@ -82,15 +74,27 @@ void list_doubts(const Choice& choice, Submission& student, std::vector<std::str
   }
 }
 
+/// `repositories` is null where a platform tells when work came, whatever commits it holds.
 Submission take_in(Owner owner, const std::vector<Lesson>& lessons,
-                   const std::filesystem::path& work_folder, std::vector<std::string>& unmatched) {
+                   const std::filesystem::path& work_folder, std::vector<std::string>& unmatched,
+                   const Timing* repositories = nullptr) {
   Unpacking unpacking(work_folder / "unpacking/student");
+  std::map<std::string, std::string> undecided;
+  if (repositories != nullptr)
+    undecided = choose_commit(owner, repositories->cut_for(owner.student.id), lessons, unpacking);
+  for (const Listed& file : owner.files) {
+    owner.student.version =
+        std::max({owner.student.version, file.attempt, static_cast<std::int64_t>(file.upload)});
+  }
   const Listing files = with_archives_opened(std::move(owner.files), unpacking);
   Choice choice = choose_answers(files, lessons);
+  for (const auto& [lesson, reason] : undecided) {
+    choice.answers.erase(lesson);
+    choice.missing[lesson] = {reason, true};
+  }
 
   Submission student = std::move(owner.student);
   student.file_name = safe_file_name(student.id);
-  if (student.feedback_name.empty()) student.feedback_name = student.file_name + ".html";
   student.missing = std::move(choice.missing);
   student.notes.insert(student.notes.end(), choice.notes.begin(), choice.notes.end());
   list_doubts(choice, student, unmatched);
@@ -126,8 +130,21 @@ std::string_view platform_name(Platform platform) {
   return "a folder per student";
 }
 
+// An id that is not a plain name gets a part of its hash. So does one with capitals, which some
+// file systems ignore.
+std::string safe_file_name(const std::string& id) {
+  constexpr std::size_t longest = 64;
+  std::string name;
+  for (const char letter : ascii_lowered(id).substr(0, longest)) {
+    const bool plain = std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' ||
+                       (!name.empty() && (letter == '-' || letter == '.'));
+    name += plain ? letter : '_';
+  }
+  return name == id ? name : name + '+' + sha256(id).substr(0, 12);
+}
+
 Intake read_submissions(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
-                        const std::filesystem::path& work_folder, const TimeZone& zone) try {
+                        const std::filesystem::path& work_folder, const Timing& timing) try {
   if (!std::filesystem::exists(path)) throw Error("there is no such file or folder");
   downloads::Unpacking unpacking(work_folder / "unpacking");
   downloads::Roster roster = downloads::read_roster(path, lessons, work_folder, unpacking);
@@ -136,14 +153,17 @@ Intake read_submissions(const std::filesystem::path& path, const std::vector<Les
         "it holds none. Give a folder with a folder for each student, or the zip that Canvas, "
         "Moodle, Blackboard, Gradescope or PrairieLearn made");
   }
+  if (roster.platform == Platform::folders && roster.owners.contains("exercises"))
+    throw Error("it is one student's work. Put it in a folder, and give that one");
   Intake intake{roster.platform};
   downloads::list_strays(roster, intake.unmatched);
   for (auto& owner : roster.owners) {
     intake.students.push_back(
-        downloads::take_in(std::move(owner.second), lessons, work_folder, intake.unmatched));
+        downloads::take_in(std::move(owner.second), lessons, work_folder, intake.unmatched,
+                           roster.platform == Platform::folders ? &timing : nullptr));
     std::optional<std::chrono::sys_seconds>& submitted = intake.students.back().submitted;
     if (submitted && roster.platform == Platform::blackboard)
-      submitted = zone.instant(std::chrono::local_seconds(submitted->time_since_epoch()));
+      submitted = timing.zone.instant(std::chrono::local_seconds(submitted->time_since_epoch()));
   }
   return intake;
 } catch (const std::runtime_error& error) {

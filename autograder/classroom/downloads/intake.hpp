@@ -40,6 +40,26 @@ struct MissingFile {
   bool undecided = false;
 };
 
+/// The time up to which a repository's commits count.
+struct Cut {
+  std::chrono::sys_seconds time;
+  bool takes_late_work = true;  ///< Later commits could still earn something.
+  bool settled = false;         ///< The instructor has decided about those.
+
+  bool operator==(const Cut&) const = default;
+};
+
+/// What the assignment and the instructor say of time.
+struct Timing {
+  TimeZone zone{};                        ///< Of a time that names none.
+  std::optional<Cut> cut{};               ///< Nothing if there is no due date.
+  std::map<std::string, Cut> own_cuts{};  ///< By the student's id.
+
+  [[nodiscard]] std::optional<Cut> cut_for(const std::string& id) const {
+    return own_cuts.contains(id) ? own_cuts.at(id) : cut;
+  }
+};
+
 /// What one student handed in. All its text is valid UTF-8 with no control characters.
 struct Submission {
   /// Unique in the class: Canvas's user id, Moodle's participant number, Blackboard's user name,
@@ -56,7 +76,10 @@ struct Submission {
   std::map<std::string, MissingFile> missing;
 
   std::vector<std::string> notes;  ///< For the instructor: each choice made, each file left out.
-  std::string feedback_name;       ///< Of their HTML page, in a zip for the platform's bulk upload.
+  std::vector<std::string> attention;  ///< What they should look at, though there is a mark.
+  std::string feedback_name;  ///< For the platform's bulk upload; empty if that cannot be used.
+  std::int64_t version = 0;   ///< Grows with each resubmission; 0 if the download does not tell.
+  std::optional<Cut> cut;     ///< For a repository.
 };
 
 /// A class's submissions.
@@ -69,15 +92,18 @@ struct Intake {
 
 /// Reads a folder per student or a platform's download, zipped or unpacked, and copies the answers
 /// to `lessons` under `work_folder`. It uses answers/ and unpacking/ there, and writes nowhere
-/// else. The same input gives the same result and paths. A time with no zone is in `zone`.
+/// else. The same input gives the same result and paths.
 ///
 /// Throws an Error only if `path` as a whole cannot be read or holds no submission.
 Intake read_submissions(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
-                        const std::filesystem::path& work_folder, const TimeZone& zone = {});
+                        const std::filesystem::path& work_folder, const Timing& timing = {});
 
 /// Reads one student's folder or archive in the same way. A missing one has no answers.
 Submission read_upload(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
                        const std::filesystem::path& work_folder);
+
+/// A student's `file_name`. It does not depend on who else is in the class.
+std::string safe_file_name(const std::string& id);
 
 /// Where read_submissions() keeps the answers, in a folder for each student's `file_name`.
 inline std::filesystem::path answers_in(const std::filesystem::path& work_folder) {

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <set>
 
+#include "classroom/downloads/feedback_upload.hpp"
 #include "classroom/downloads/pack.hpp"
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/formats/archive.hpp"
@@ -97,7 +98,7 @@ class Downloads : public testing::Test {
   Downloads() { put(folder_ / "course", {{"lessons/01-copy/stub.cu", code("stub")}}); }
 
   Intake read(const std::string& name) {
-    return read_submissions(folder_ / name, lessons_, folder_ / "work", zone_);
+    return read_submissions(folder_ / name, lessons_, folder_ / "work", {zone_});
   }
 
   /// Zipped or unpacked, a download must read the same.
@@ -166,10 +167,31 @@ TEST_F(Downloads, TellsOneStudentFromAWrappingFolder) {
   for (const char* name :
        {"ada/01-copy.cu", "ada/exercises/01-copy.cu", "ada/src/01-copy.cu", "ada/01-copy/main.cu"})
     EXPECT_EQ(outline(read_both({{name, code("a")}})), "ada=a") << name;
-  EXPECT_EQ(outline(read_both({{"x/01-ada/a.cu", code("a")}, {"x/02-bob/a.cu", code("b")}})),
-            "01-ada=a 02-bob=b");
+  EXPECT_EQ(outline(read_both({{"x/01-ada/a.cu", code("a")},
+                               {"x/02-bob/a.cu", code("b")},
+                               {"x/03-cy/a.cu", code("c")},
+                               {"x/04-di/a.cu", code("d")}})),
+            "01-ada=a 02-bob=b 03-cy=c 04-di=d");
   EXPECT_EQ(outline(read_both({{"all.zip", archived({{"ada_7_90_01-copy.cu", code("a")}})}})),
             "7=a");
+}
+
+TEST_F(Downloads, TakesAClassOfOneWithSubfoldersForOneOrAsks) {
+  const Intake parts = read_both({{"ada/first/01-copy.cu", code("a")},
+                                  {"ada/second.zip", archived({{"x.cu", code("s", "sum_all")}})},
+                                  {"ada/report/notes.txt", "text"}});
+  EXPECT_EQ(outline(parts) + ' ' + outline(parts, "02-sum-2"), "ada=a ada=s");
+
+  const Files versions{{"ada/draft/01-copy.cu", code("a")}, {"ada/final/01-copy.cu", code("b")}};
+  put(folder_ / "two", versions);
+  put(folder_.path(), {{"two.zip", archived(versions)},
+                       {"own/exercises/01-copy.cu", code("a")},
+                       {"lab (1).zip", archived({{"lab/ada/01-copy.cu", code("a")},
+                                                 {"lab/bob/01-copy.cu", code("b")}})}});
+  for (const char* name : {"two", "two.zip"})
+    EXPECT_THAT([&] { read(name); }, ThrowsMessage<Error>(HasSubstr("is ada a class, or one")));
+  EXPECT_THAT([&] { read("own"); }, ThrowsMessage<Error>(HasSubstr("one student's work")));
+  EXPECT_EQ(outline(read("lab (1).zip")), "ada=a bob=b");
 }
 
 TEST_F(Downloads, TakesOnlyTheExercisesOfACopyOfTheCourse) {
@@ -223,14 +245,48 @@ TEST_F(Downloads, ReadsCanvas) {
                                  "de_la_cruz", "li"));
   EXPECT_TRUE(intake.students[0].late);
   EXPECT_FALSE(intake.students[1].late);
-  EXPECT_EQ(intake.students[0].feedback_name, "okaforada_4821_100458_feedback.html");
-  EXPECT_EQ(intake.students[4].feedback_name, "team7_4825_90315_feedback.html");
+  EXPECT_EQ(intake.students[0].feedback_name, "okaforada_4821_100458_feedback.cu");
+  EXPECT_EQ(intake.students[4].feedback_name, "team7_4825_90315_feedback.cu");
   EXPECT_THAT(intake.unmatched, Contains(HasSubstr("rubric.pdf")));
 
   const Intake anonymous = read_both(
       {{"anon_x7Kq2_11_01-copy.cu", code("a")}, {"LATE_anon_y9_12_01-copy.cu", code("b")}});
   EXPECT_EQ(outline(anonymous), "x7Kq2=a y9=b");
   EXPECT_TRUE(anonymous.students[1].late);
+}
+
+TEST_F(Downloads, FeedbackForCanvasIsOfTheTypeThatItIsRenamedTo) {
+  const Files answer{{"01-copy.cu", code("x")}};
+  const Intake intake = read_both({{"a_1_11_answers.ZIP", archived(answer)},
+                                   {"a_1_12_notes.txt", "text"},
+                                   {"b_2_21_lab.tar.gz", archived(answer, ".tar.gz")},
+                                   {"c_3_31_01-copy.cu", code("c")},
+                                   {"c_3_32_report.pdf", "%PDF"},
+                                   {"d_4_41_report.pdf", "%PDF"},
+                                   {"e_5_text.html", "<p>"}});
+  LessonResult result{.lesson = "01-copy", .file = "01-copy.cu"};
+  result[Check::safe] = {Status::fail, {{Kind::race, {"01-copy.cu", 7}, "two lanes write"}}};
+  FeedbackUpload upload(folder_ / "feedback.zip", intake.platform);
+  for (const Submission& student : intake.students) upload.add(student, {{{result}}}, "<html>");
+  EXPECT_THAT(upload.finish(), ElementsAre(HasSubstr("by hand: 4, 5.")));
+
+  const auto unpacked = [&](const std::string& bytes) {
+    write_file(folder_ / "some", bytes);
+    ArchiveAllowance allowance;
+    ArchiveReader reader(folder_ / "some", allowance);
+    std::map<std::string, std::string> files;
+    while (const auto entry = reader.next()) files[entry->name] = reader.read(1 << 20);
+    return files;
+  };
+  const auto files = unpacked(read_file(folder_ / "feedback.zip"));
+  for (const auto& [name, magic] :
+       Files{{"a_1_11_feedback.zip", "PK"}, {"b_2_21_feedback.tar.gz", "\x1f\x8b"}}) {
+    EXPECT_TRUE(files.at(name).starts_with(magic));
+    EXPECT_EQ(unpacked(files.at(name)).at("feedback.html"), "<html>");
+  }
+  EXPECT_THAT(files.at("c_3_31_feedback.cu"), AllOf(testing::StartsWith("// Feedback for c"),
+                                                    HasSubstr("Line 7: Two lanes write.")));
+  EXPECT_EQ(files.at("4.html"), "<html>");
 }
 
 TEST_F(Downloads, DoesNotTakeNumbersInFolderNamesForCanvasIds) {

@@ -56,14 +56,30 @@ std::uint64_t most_mib(FileKind kind) {
   return kind == FileKind::archive ? 128 : 1024;
 }
 
+bool is_bare_repository(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::is_regular_file(folder / "HEAD", unreadable) &&
+         fs::is_directory(folder / "objects", unreadable);
+}
+
 void list_folder(const fs::path& folder, const std::string& prefix, int depth,
                  const fs::path& work_folder, Listing& files) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string part = showable_name(entry.path().filename().string());
     const bool holds_work = (work_folder.string() + '/').starts_with(entry.path().string() + '/');
+    const fs::file_type type = entry.symlink_status().type();
+    if (part == ".git" || (type == fs::file_type::directory && is_bare_repository(entry))) {
+      Listed git{prefix + part + (part == ".git" ? "" : "/.git"), FileKind::repository};
+      if (type == fs::file_type::directory) {
+        git.stored = entry.path();
+      } else {
+        git.problem = "its .git only points elsewhere. Clone it";
+      }
+      files.push_back(std::move(git));
+      continue;
+    }
     if (is_litter(part) || holds_work) continue;
     Listed file = listed_file(prefix + part);
-    const fs::file_type type = entry.symlink_status().type();
     if (type == fs::file_type::directory) {
       file.kind = FileKind::folder;
       try {
@@ -93,6 +109,11 @@ std::optional<Listed> listed_entry(const ArchiveEntry& entry) {
   std::string name;
   bool escapes = entry.name.starts_with('/');
   for (const std::string& part : split(entry.name, '/')) {
+    if (part == ".git" && entry.name.ends_with(".git/HEAD")) {
+      return Listed{.name = name.empty() ? part : name + '/' + part,
+                    .kind = FileKind::repository,
+                    .problem = "it is in an archive. Unpack that, and give the folder"};
+    }
     if (is_litter(part)) return std::nullopt;
     escapes = escapes || part == "..";
     if (!part.empty() && part != ".") name += (name.empty() ? "" : "/") + part;

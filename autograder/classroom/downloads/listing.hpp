@@ -13,8 +13,8 @@ namespace warplab::downloads {
 
 inline constexpr std::string_view gradescope_metadata = "submission_metadata.yml";
 
-/// What a file may be, to judge by its name.
-enum class FileKind : std::uint8_t { source, archive, metadata, other, folder };
+/// What a file may be, to judge by its name. A `repository` is a .git, and is not looked into.
+enum class FileKind : std::uint8_t { source, archive, metadata, other, folder, repository };
 
 /// A file in a download. Its name is only ever text: what we unpack is stored under a number.
 struct Listed {

@@ -6,7 +6,10 @@
 #include <set>
 #include <utility>
 
+#include "classroom/downloads/choice.hpp"
+#include "classroom/downloads/recognition.hpp"
 #include "classroom/formats/names.hpp"
+#include "model/error.hpp"
 #include "model/text.hpp"
 
 namespace warplab::downloads {
@@ -24,7 +27,9 @@ Roster folder_roster(const Listing& files) {
     if (id.starts_with('.') || (!is_in_folder(file) && file.kind != FileKind::archive)) {
       roster.strays.push_back(file);
     } else if (is_in_folder(file)) {
-      roster.owner(id, id).files.push_back(file.at_top() ? file : without_prefix(file, id.size()));
+      const Listed own = file.at_top() ? file : without_prefix(file, id.size());
+      if (id.ends_with(".git")) id.erase(id.rfind('.'));
+      roster.owner(id, id).files.push_back(own);
     } else {
       id.erase(id.rfind('.'));
       if (ascii_lowered(id).ends_with(".tar")) id.erase(id.rfind('.'));
@@ -68,14 +73,51 @@ bool looks_like_class(const Listing& files, const std::vector<Lesson>& lessons) 
   return holders.size() > loose;
 }
 
+bool has_repository(const Owner& owner) {
+  return std::ranges::any_of(owner.files, [](const Listed& file) { return file.name == ".git"; });
+}
+
+/// The most owners that answer one lesson, counted until there are `enough`.
+std::size_t most_with_one_lesson(const Roster& roster, const std::vector<Lesson>& lessons,
+                                 std::size_t enough, Unpacking& unpacking) {
+  std::map<std::string, std::size_t> answers;
+  std::size_t most = 0;
+  for (const auto& entry : roster.owners) {
+    const Listing files = with_archives_opened(entry.second.files, unpacking);
+    for (const auto& answer : choose_answers(files, lessons).answers)
+      most = std::max(most, ++answers[answer.first]);
+    if (most == enough) break;
+  }
+  return most;
+}
+
+/// Whether the folders in a lone folder are students. One student's are parts of the work, which
+/// answer different lessons, or a few versions of it.
+bool are_students(const Roster& inner, const std::string& folder, const std::string& archive,
+                  const std::vector<Lesson>& lessons, Unpacking& unpacking) {
+  constexpr std::size_t too_many_versions = 4;
+  if (inner.owners.size() < 2) return !archive.empty();
+  const std::size_t most = most_with_one_lesson(inner, lessons, too_many_versions, unpacking);
+  const bool named_as_download =
+      bare_name(archive.substr(0, archive.find('.'))) == bare_name(folder);
+  if (most == too_many_versions || (most > 1 && named_as_download)) return true;
+  if (most == 1 && !named_as_download) return false;
+  throw Error(
+      "is {0} a class, or one student with the folders {1} and {2}? For a class, give {0} "
+      "itself{3}. "
+      "For one student, put the files that count directly in {0}",
+      folder, inner.owners.begin()->first, std::next(inner.owners.begin())->first,
+      archive.empty() ? "" : ", unpacked");
+}
+
 }  // namespace
 
 Owner& Roster::owner(const std::string& id, const std::string& name) {
   return owners.try_emplace(id, Owner{{id, name}}).first->second;
 }
 
-Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons, bool zipped,
-                   int wrappers) {
+Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons,
+                   const std::string& archive, Unpacking& unpacking, int wrappers) {
   Roster roster = likeliest_roster(files);
   if (roster.platform != Platform::folders || roster.owners.size() != 1 || wrappers == 0)
     return roster;
@@ -85,9 +127,15 @@ Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons, boo
   for (const Listed& file : files) {
     if (file.name.starts_with(wrapper)) inside.push_back(without_prefix(file, wrapper.size() - 1));
   }
-  Roster inner = find_roster(inside, lessons, false, wrappers - 1);
-  const bool plain = inner.platform == Platform::folders;
-  if (plain && (!looks_like_class(inside, lessons) || inner.owners.size() < (zipped ? 1U : 2U)))
+  const std::string& folder = roster.owners.begin()->first;
+  const bool holds_repositories =
+      std::ranges::count_if(folder_roster(inside).owners,
+                            [](const auto& entry) { return has_repository(entry.second); }) > 1;
+  if (has_repository(roster.owners.begin()->second) && !holds_repositories) return roster;
+  Roster inner = find_roster(inside, lessons, "", unpacking, wrappers - 1);
+  if (inner.platform == Platform::folders && !holds_repositories &&
+      !(looks_like_class(inside, lessons) &&
+        are_students(inner, folder, archive, lessons, unpacking)))
     return roster;
   inner.strays.insert(inner.strays.end(), roster.strays.begin(), roster.strays.end());
   return inner;

@@ -28,10 +28,10 @@ struct Roster {
   Owner& owner(const std::string& id, const std::string& name);
 };
 
-/// Finds the platform, inside at most `wrappers` folders. `zipped` tells that the files came out of
-/// one archive, which makes a lone folder more likely a wrapper than a student.
-Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons, bool zipped,
-                   int wrappers = 3);
+/// Finds the platform, inside at most `wrappers` folders. `archive` names the one that the files
+/// came out of, if any. Throws an Error that asks, if a lone folder may be a student or the class.
+Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons,
+                   const std::string& archive, Unpacking& unpacking, int wrappers = 3);
 
 /// Each reads the files as that platform's download. What does not fit is a stray.
 Roster canvas_roster(const Listing& files);

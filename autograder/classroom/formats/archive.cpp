@@ -46,6 +46,20 @@ Error entry_too_large(std::uint64_t most) {
   return Error("it is larger than {:g} MiB", static_cast<double>(most) / (1 << 20));
 }
 
+bool write_entry(archive* handle, const std::string& name, std::string_view content,
+                 unsigned mode) {
+  const Utf8Locale locale;
+  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                       archive_entry_free);
+  const auto size = static_cast<la_ssize_t>(content.size());
+  archive_entry_set_pathname(entry.get(), name.c_str());
+  archive_entry_set_mode(entry.get(), AE_IFREG | (mode & 0777));
+  archive_entry_set_size(entry.get(), size);
+  archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
+  return archive_write_header(handle, entry.get()) == ARCHIVE_OK &&
+         (size == 0 || archive_write_data(handle, content.data(), content.size()) == size);
+}
+
 }  // namespace
 
 struct ZipWriter::State {
@@ -64,22 +78,6 @@ struct ZipWriter::State {
     throw Error("cannot write {}: {}", file.string(),
                 number > 0 ? std::strerror(number) : archive_failure(handle.get()));
   }
-
-  void start(const std::string& name, std::uint64_t size, unsigned mode) const {
-    const Utf8Locale locale;
-    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
-                                                                         archive_entry_free);
-    archive_entry_set_pathname(entry.get(), name.c_str());
-    archive_entry_set_mode(entry.get(), AE_IFREG | (mode & 0777));
-    archive_entry_set_size(entry.get(), static_cast<la_int64_t>(size));
-    archive_entry_set_mtime(entry.get(), std::time(nullptr), 0);
-    expect(archive_write_header(handle.get(), entry.get()) == ARCHIVE_OK);
-  }
-
-  void append(std::string_view bytes) const {
-    expect(bytes.empty() || archive_write_data(handle.get(), bytes.data(), bytes.size()) ==
-                                static_cast<la_ssize_t>(bytes.size()));
-  }
 };
 
 ZipWriter::ZipWriter(const std::filesystem::path& file) : state_(std::make_unique<State>()) {
@@ -95,14 +93,38 @@ ZipWriter::ZipWriter(const std::filesystem::path& file) : state_(std::make_uniqu
 ZipWriter::~ZipWriter() = default;
 
 void ZipWriter::add(const std::string& name, std::string_view content, unsigned mode) {
-  state_->start(name, content.size(), mode);
-  state_->append(content);
+  state_->expect(write_entry(state_->handle.get(), name, content, mode));
 }
 
 void ZipWriter::finish() {
   state_->expect(archive_write_close(state_->handle.get()) == ARCHIVE_OK);
   if (std::rename(state_->draft.c_str(), state_->file.c_str()) != 0)
     throw Error("cannot write {}: {}", state_->file.string(), std::strerror(errno));
+}
+
+std::string_view archive_ending(std::string_view name) {
+  for (const std::string_view ending : {".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz"}) {
+    if (ascii_lowered(name).ends_with(ending)) return ending;
+  }
+  return {};
+}
+
+std::string archive_of_one(std::string_view ending, const std::string& name,
+                           std::string_view content) {
+  std::string bytes;
+  const auto append = [](archive*, void* target, const void* piece, std::size_t size) {
+    static_cast<std::string*>(target)->append(static_cast<const char*>(piece), size);
+    return static_cast<la_ssize_t>(size);
+  };
+  const ArchiveHandle owned(archive_write_new(), archive_write_free);
+  archive* handle = owned.get();
+  if (archive_write_set_format_filter_by_ext(handle, fmt::format("a{}", ending).c_str()) !=
+          ARCHIVE_OK ||
+      archive_write_set_bytes_in_last_block(handle, 1) != ARCHIVE_OK ||
+      archive_write_open(handle, &bytes, nullptr, append, nullptr) != ARCHIVE_OK ||
+      !write_entry(handle, name, content, 0644) || archive_write_close(handle) != ARCHIVE_OK)
+    throw Error("cannot make a {} of {}: {}", ending, name, archive_failure(handle));
+  return bytes;
 }
 
 struct ArchiveReader::State {

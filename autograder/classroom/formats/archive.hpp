@@ -29,6 +29,13 @@ class ZipWriter {
   std::unique_ptr<State> state_;
 };
 
+/// ".zip" or ".tar.gz", say, if `name` ends as an archive that can be written. Otherwise empty.
+std::string_view archive_ending(std::string_view name);
+
+/// The bytes of an archive with such an ending, which holds one file.
+std::string archive_of_one(std::string_view ending, const std::string& name,
+                           std::string_view content);
+
 /// What may still be read. Readers draw on it, so that archives inside archives share one.
 struct ArchiveAllowance {
   std::uint64_t entries = 20'000;

@@ -24,6 +24,7 @@ struct GradeFolder {
   /// What one run leaves for the next.
   [[nodiscard]] std::filesystem::path state() const { return root / "grading-state"; }
   [[nodiscard]] std::filesystem::path class_state() const { return state() / "class.json"; }
+  [[nodiscard]] std::filesystem::path students() const { return state() / "students.json"; }
   [[nodiscard]] std::filesystem::path records() const { return state() / "records"; }
   [[nodiscard]] std::filesystem::path slurm() const { return state() / "slurm"; }
   [[nodiscard]] std::filesystem::path ptx(const std::string& lesson,
