@@ -24,6 +24,7 @@ dependencies:
   - libseccomp=2
   - libutf8proc=2
   - openssl=3
+  - pugixml=1.15
   - yaml-cpp=0.8
   - nlohmann_json=3.12
   - tomlplusplus=3.3

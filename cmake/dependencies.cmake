@@ -17,6 +17,7 @@ find_package(LibArchive 3.6 REQUIRED)
 # Where there is a libiconv, its header hides the C library's, which FindIconv does not notice.
 find_library(WARPLAB_ICONV iconv)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+find_package(pugixml 1.13 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 if(NOT TARGET yaml-cpp::yaml-cpp)  # Before 0.8.
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)

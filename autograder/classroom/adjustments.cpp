@@ -22,16 +22,22 @@ format = 1
 # points = { 2 = 8.5 }      # a lesson's points, by its number, before any late penalty
 # total = 17                # the final mark, whatever else is said
 # note = "Marked by hand."  # the student sees this
+# accept_draft = true       # marks work that Moodle has only as a draft
+# for_team = true           # of a team's several submissions, this student's counts
 )";
 
 constexpr int most_adjusted_days = 1000;
 
 Adjustment adjustment_from(const toml::node& node, const Assignment& assignment) {
   if (!node.is_table()) throw Error("a student needs a table, such as [student.\"4821\"]");
-  const Table table(&node, "student", {"extension_days", "days_late", "points", "total", "note"});
+  const Table table(
+      &node, "student",
+      {"extension_days", "days_late", "points", "total", "note", "accept_draft", "for_team"});
   Adjustment adjustment{.days_late = number_within(table, "days_late", 0, most_adjusted_days),
                         .total = number_within(table, "total", 0.0, assignment.max_points()),
-                        .note = table.optional<std::string>("note").value_or("")};
+                        .note = table.optional<std::string>("note").value_or(""),
+                        .accept_draft = table.optional<bool>("accept_draft").value_or(false),
+                        .for_team = table.optional<bool>("for_team").value_or(false)};
   if (const auto days = number_within<double>(table, "extension_days", 0, most_adjusted_days))
     adjustment.extension = std::chrono::round<std::chrono::seconds>(*days * std::chrono::hours(24));
   const toml::node* given = table.entries().get("points");
@@ -55,7 +61,7 @@ Adjustment adjustment_from(const toml::node& node, const Assignment& assignment)
 }
 
 Adjustments adjustments_from(const toml::table& document, const Assignment& assignment,
-                             const Intake& intake) {
+                             const std::vector<Submission>& everyone) {
   const Table top(&document, "the top", {"format", "student"});
   if (top.optional<int>("format").value_or(adjustments_format) != adjustments_format)
     throw Error("this warplab reads format = {} only", adjustments_format);
@@ -65,9 +71,9 @@ Adjustments adjustments_from(const toml::table& document, const Assignment& assi
   const Table students = on_line_of(*tables, [&] { return Table(tables, "student.\"ID\"", {}); });
   for (const auto& entry : students.entries()) {
     on_line_of(entry.second, [&] {
-      const std::string& id = student_called(intake, std::string(entry.first.str())).id;
-      if (!adjustments.emplace(id, adjustment_from(entry.second, assignment)).second)
-        throw Error("the student {} has two tables", id);
+      const Submission& student = student_called(everyone, std::string(entry.first.str()));
+      if (!adjustments.emplace(student.file_name, adjustment_from(entry.second, assignment)).second)
+        throw Error("the student {} has two tables", student.id);
     });
   }
   return adjustments;
@@ -81,22 +87,25 @@ void offer_adjustments(const std::filesystem::path& file) {
 }
 
 Adjustments read_adjustments(const std::filesystem::path& file, const Assignment& assignment,
-                             const Intake& intake) {
-  return from_toml_file(
-      file, [&](const toml::table& table) { return adjustments_from(table, assignment, intake); });
+                             const std::vector<Submission>& students) {
+  return from_toml_file(file, [&](const toml::table& table) {
+    return adjustments_from(table, assignment, students);
+  });
 }
 
-const Submission& student_called(const Intake& intake, const std::string& word) {
+const Submission& student_called(const std::vector<Submission>& students, const std::string& word) {
   std::vector<const Submission*> found;
-  for (const Submission& student : intake.students) {
+  for (const Submission& student : students) {
     if (student.id == word) return student;
     if (student.name == word || std::ranges::count(student.other_ids, word) != 0)
       found.push_back(&student);
   }
   if (found.size() == 1) return *found.front();
-  throw Error("{} '{}' among the submissions. Use an id from marks.csv, such as '{}'",
-              found.empty() ? "there is no student" : "more than one student is", word,
-              (found.empty() ? intake.students.at(0) : *found.front()).id);
+  throw Error(
+      "{} '{}' in the class. Use an id from marks.csv, such as '{}'{}",
+      found.empty() ? "there is no student" : "more than one student is", word,
+      (found.empty() ? students.at(0) : *found.front()).id,
+      found.empty() ? ". Someone who handed in nothing is known from --gradebook or --roster" : "");
 }
 
 }  // namespace warplab

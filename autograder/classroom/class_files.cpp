@@ -12,7 +12,7 @@
 #include "classroom/downloads/feedback_upload.hpp"
 #include "classroom/feedback_page.hpp"
 #include "classroom/formats/csv.hpp"
-#include "classroom/gradebooks/gradebook.hpp"
+#include "classroom/gradebooks/uploads.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
@@ -48,6 +48,7 @@ std::string marks_heading(const Assignment& assignment) {
   std::vector<std::string> cells{
       "id", "name", "mark", "max_points", "points", "unmeasured_points", "days_late"};
   for (const Lesson& lesson : assignment.lessons) cells.push_back(lesson.name);
+  for (const auto& part : assignment.parts) cells.push_back(part.first);
   cells.insert(cells.end(), {"note", "attention"});
   return std::string(utf8_bom) + csv_row(cells);
 }
@@ -63,10 +64,10 @@ std::string marks_row(const StudentMarks& marks, const Submission& student) {
   for (const LessonMark& lesson : marks.lessons) {
     const Score& score = lesson.result.score;
     const bool nothing_measured = score.points == 0 && score.unmeasured_points > 0;
-    cells.push_back(nothing_measured || (lesson.undecided && !lesson.replaced)
-                        ? ""
-                        : points_text(score.points));
+    cells.push_back(nothing_measured || is_open(lesson, marks) ? "" : points_text(score.points));
   }
+  for (const auto& [name, part] : marks.situation.parts)
+    cells.push_back(part.points ? points_text(*part.points) : "");
   cells.insert(cells.end(),
                {marks.adjustment.note, fmt::format("{}", fmt::join(marks.attention, " "))});
   return csv_row(cells);
@@ -84,44 +85,13 @@ std::string results_opening(const Assignment& assignment, const ClassState& stat
   return text + R"(,"students":[)";
 }
 
-GradebookMarks no_marks(const Assignment& assignment, const Intake& intake,
-                        const Reporting& reporting) {
-  return {intake.platform, assignment.title, reporting.column, assignment.max_points()};
-}
-
-FilledGradebook filled_gradebook(const Reporting& reporting, const GradebookMarks& marks) {
-  const std::string text = read_file(reporting.gradebook);
-  try {
-    return fill_gradebook(text, marks);
-  } catch (const Error& error) {
-    throw Error("{}: {}", reporting.gradebook.string(), error.what());
-  }
-}
-
-void write_gradebook(const GradeFolder& folder, const Reporting& reporting,
-                     const GradebookMarks& marks, ClassSummary& summary) {
-  if (reporting.gradebook.empty()) {
-    if (!std::filesystem::exists(folder.gradebook())) return;
-    summary.concerns.push_back(
-        fmt::format("{} is from an earlier run. Give --gradebook again before you upload it.",
-                    folder.gradebook().filename().string()));
-    return;
-  }
-  const FilledGradebook filled = filled_gradebook(reporting, marks);
-  write_file(folder.gradebook(), filled.text);
-  summary.gradebook =
-      fmt::format("{} under \"{}\", for {}", counted(static_cast<double>(filled.filled), "mark"),
-                  filled.column, platform_name(filled.platform));
-  for (const std::string& warning : filled.warnings)
-    summary.concerns.push_back("Gradebook: " + warning);
-}
-
 void note_attention(ClassSummary& summary, std::string text) {
   if (++summary.attention_count <= attention_in_summary)
     summary.attention.push_back(std::move(text));
 }
 
 std::vector<std::string> class_concerns(const Assignment& assignment, const Intake& intake,
+                                        const std::vector<ClassMember>& members,
                                         std::size_t without_mark) {
   std::vector<std::string> concerns;
   if (without_mark != 0) {
@@ -131,58 +101,50 @@ std::vector<std::string> class_concerns(const Assignment& assignment, const Inta
         counted(static_cast<double>(without_mark), "student"),
         assignment.gpu.empty() ? " with a GPU" : " on the " + assignment.gpu));
   }
-  const auto has_time = [](const Submission& student) { return student.submitted.has_value(); };
-  if (assignment.late != LatePolicy{} && std::ranges::none_of(intake.students, has_time)) {
+  const auto has_time = [](const ClassMember& member) {
+    return member.student.submitted.has_value();
+  };
+  if (assignment.late != LatePolicy{} && intake.platform == Platform::folders &&
+      std::ranges::none_of(members, has_time)) {
     concerns.emplace_back(
         "The download does not say when work was handed in, so the late policy applies only where "
-        "adjustments.toml gives days_late.");
+        "--roster has a `submitted` column, or adjustments.toml gives days_late.");
   }
   return concerns;
 }
 
 }  // namespace
 
-void try_gradebook(const GradeFolder& folder, const Assignment& assignment, const Intake& intake,
-                   const Reporting& reporting) {
-  if (reporting.gradebook.empty()) return;
-  for (const std::filesystem::path& own : {folder.gradebook(), folder.marks()}) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(reporting.gradebook, own, missing)) {
-      throw Error("{} is a file that grade writes. Give --gradebook the platform's own export",
-                  own.string());
-    }
-  }
-  filled_gradebook(reporting, no_marks(assignment, intake, reporting));
-}
-
 ClassSummary write_class_files(const Grading& grading, const Reporting& reporting) {
   const auto& [folder, state, assignment, intake] = grading;
   const Batch batch = grading.batch();
-  Adjustments adjustments = read_adjustments(folder.adjustments(), assignment, intake);
+  const Enrolment enrolment =
+      enrol(intake, assignment, reporting.lists, folder.adjustments(), reporting.zero_absent);
   std::filesystem::create_directories(folder.feedback());
   StreamedFile results(folder, folder.results());
   StreamedFile table(folder, folder.marks());
-  FeedbackUpload upload(folder.feedback_zip(), intake.platform);
+  FeedbackUpload feedback(folder.feedback_zip(), intake.platform);
   ClassPage class_page(assignment);
-  GradebookMarks book = no_marks(assignment, intake, reporting);
+  MarkUploads uploads(enrolment, intake.platform);
   ClassSummary summary;
   std::size_t unmeasured = 0;
   results.add(results_opening(assignment, state, intake));
   table.add(marks_heading(assignment));
 
-  for (const Submission& student : intake.students) {
+  for (const ClassMember& member : enrolment.members) {
+    const Submission& student = member.student;
     const StudentMarks marks =
         student_marks(lesson_marks(batch, assignment, student), assignment, student,
-                      adjustments[student.id], reporting.unmeasured);
-    results.add(book.students.empty() ? "\n" : ",\n");
-    results.add(dump(student_json(marks, student)));
-    table.add(marks_row(marks, student));
+                      member.adjustment, reporting.unmeasured, member.situation);
     const std::string page = feedback_page(marks, student, assignment);
     write_file(folder.feedback() / (student.file_name + ".html"), page);
-    upload.add(student, marks, page);
+    if (member.in_download) feedback.add(student, marks, page);
+    uploads.add(member, marks);
+    if (member.is_team) continue;  // Its members are listed in its place.
+    results.add(summary.students++ == 0 ? "\n" : ",\n");
+    results.add(dump(student_json(marks, student)));
+    table.add(marks_row(marks, student));
     class_page.add(marks, student);
-    book.students.push_back({student.id, student.name, student.other_ids, marks.mark,
-                             fmt::format("{}", fmt::join(mark_sentences(marks), " "))});
     if (marks.mark) ++summary.marked;
     if (!marks.mark && marks.score.unmeasured_points > 0) ++unmeasured;
     if (!is_settled(marks, reporting.needs_gpu)) ++summary.unsettled;
@@ -194,9 +156,10 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   results.add("\n]}\n");
   results.finish();
   table.finish();
-  summary.concerns = class_concerns(assignment, intake, unmeasured);
-  for (const std::string& concern : upload.finish()) summary.concerns.push_back(concern);
-  write_gradebook(folder, reporting, book, summary);
+  summary.concerns = class_concerns(assignment, intake, enrolment.members, unmeasured);
+  for (const std::string& concern : enrolment.concerns) summary.concerns.push_back(concern);
+  for (const std::string& concern : feedback.finish()) summary.concerns.push_back(concern);
+  summary.uploads = uploads.write(folder, summary.concerns);
   write_file(folder.class_page(), class_page.html(summary.concerns, intake.unmatched, state.gpu));
   return summary;
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -21,25 +22,22 @@ struct Grading {
 
 /// The instructor's choices about what is written.
 struct Reporting {
-  std::filesystem::path gradebook;  ///< Their export; empty for none.
-  std::string column;
+  ClassLists lists;
   Unmeasured unmeasured = Unmeasured::withhold;
   bool needs_gpu = false;
+  bool zero_absent = false;
 };
 
 /// What the terminal says at the end.
 struct ClassSummary {
+  std::map<std::filesystem::path, std::string> uploads;  ///< A sentence on each file of marks.
+  std::size_t students = 0;
   std::size_t marked = 0;              ///< Students with a mark.
   std::size_t unsettled = 0;           ///< Students who still lack a verdict.
-  std::string gradebook;               ///< A sentence on what was filled in.
   std::vector<std::string> concerns;   ///< About the whole class.
   std::vector<std::string> attention;  ///< The first few about single students and files,
   std::size_t attention_count = 0;     ///< and how many there are.
 };
-
-/// Throws an Error if the gradebook could not be filled, or is a file that would be written over.
-void try_gradebook(const GradeFolder& folder, const Assignment& assignment, const Intake& intake,
-                   const Reporting& reporting);
 
 /// Writes results.json, the marks, the gradebook and the pages from the stored records, one student
 /// at a time. Each file is replaced at a stroke.

@@ -40,15 +40,18 @@ void note_lessons(Grading& grading) {
 }
 
 /// A repository is marked as it was when the student's own time ran out.
-Timing timing_of(const Assignment& assignment, const Adjustments& adjustments) {
+Timing timing_of(const Assignment& assignment, const std::vector<ClassMember>& members) {
   Timing timing{assignment.zone};
   if (!assignment.due) return timing;
   const Cut usual{*assignment.due + assignment.late.grace, share_kept(assignment.late, 1) > 0};
   timing.cut = usual;
-  for (const auto& [id, adjustment] : adjustments) {
-    timing.own_cuts[id] = {usual.time + adjustment.extension.value_or(std::chrono::seconds(0)) +
-                               std::chrono::days(adjustment.days_late.value_or(0)),
-                           usual.takes_late_work, adjustment.days_late.has_value()};
+  for (const ClassMember& member : members) {
+    if (!member.in_download) continue;
+    const Adjustment& adjustment = member.adjustment;
+    timing.own_cuts[member.student.id] = {
+        usual.time + adjustment.extension.value_or(std::chrono::seconds(0)) +
+            std::chrono::days(adjustment.days_late.value_or(0)),
+        usual.takes_late_work, adjustment.days_late.has_value()};
   }
   return timing;
 }
@@ -89,10 +92,9 @@ Intake take_in(const Grading& grading, const std::filesystem::path& submissions,
   Timing timing = timing_of(assignment, {});
   StoredClass stored = class_with(grading, submissions, incoming, timing);
   Intake intake = stored.intake(assignment.lessons, timing);
-  try_gradebook(grading.folder, grading.assignment, intake, reporting);
   offer_adjustments(grading.folder.adjustments());
-  timing =
-      timing_of(assignment, read_adjustments(grading.folder.adjustments(), assignment, intake));
+  timing = timing_of(
+      assignment, enrol(intake, assignment, reporting.lists, grading.folder.adjustments()).members);
   // Adjustments can be read only once the students are known, and may call for other commits.
   if (std::ranges::any_of(intake.students, [&](const Submission& student) {
         return student.cut && student.cut != timing.cut_for(student.id);

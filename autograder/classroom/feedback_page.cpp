@@ -80,16 +80,22 @@ std::string feedback_page(const StudentMarks& marks, const Submission& student,
                           const Assignment& assignment) {
   Json page{{"title", assignment.title},
             {"student", student.name},
-            {"mark", marks.mark ? points_of({*marks.mark, marks.score.max_points}) : ""},
+            {"mark", marks.mark ? points_of(shown_mark(marks)) : ""},
             {"sentences", mark_sentences(marks)},
             {"several_lessons", marks.lessons.size() > 1},
             {"any_unmeasured", marks.score.unmeasured_points > 0}};
+  if (assignment.due) page["due"] = time_text(assignment, *assignment.due);
+  if (student.submitted) page["submitted"] = time_text(assignment, *student.submitted);
+  for (const auto& [name, part] : marks.situation.parts) {
+    if (!part.comment.empty())
+      page["comments"].push_back({{"part", name}, {"comment", part.comment}});
+  }
   for (std::size_t at = 0; at < marks.lessons.size(); ++at) {
     const Lesson& lesson = assignment.lessons[at];
     const LessonMark& mark = marks.lessons[at];
     Json values{{"index", at},
                 {"heading", lesson_heading(lesson)},
-                {"points", points_of(mark.result.score)},
+                {"points", is_open(mark, marks) ? "none yet" : points_of(mark.result.score)},
                 {"unmeasured", points_text(mark.result.score.unmeasured_points)},
                 {"replaced", mark.replaced ? points_text(mark.replaced->points) : ""}};
     if (mark.answer) {

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "classroom/lateness.hpp"
 #include "grading/score.hpp"
 #include "model/text.hpp"
 
@@ -22,28 +23,47 @@ Json mark_json(double points) {
   return Json::parse(points_text(points));
 }
 
-/// False if the penalty cannot be told yet.
-bool apply_lateness(StudentMarks& marks, const Assignment& assignment, const Submission& student) {
-  const Adjustment& adjustment = marks.adjustment;
-  if (adjustment.days_late) {
-    marks.days_late = *adjustment.days_late;
-    if (adjustment.extension && marks.days_late > 0 && !adjustment.total) {
-      marks.attention.emplace_back(
-          "`days_late` counts as it is given, so `extension_days` has no effect. Give only the "
-          "days past the extension.");
-    }
-  } else if (student.submitted) {
-    marks.days_late = days_late(assignment, *student.submitted,
-                                adjustment.extension.value_or(std::chrono::seconds(0)));
-  } else if (student.late && !adjustment.total) {
-    // An extension does not settle it: the work may have come after that too.
-    marks.attention.emplace_back(
-        "The platform marks this as late, but gives no time. Give `days_late` in adjustments.toml: "
-        "0 if it came within an extension.");
-    return assignment.late.percent_per_day == 0 && !assignment.late.most_days;
+/// The parts' points together, once a person has marked them all.
+std::optional<double> add_parts(StudentMarks& marks, const Assignment& assignment,
+                                std::vector<std::string>& open) {
+  std::optional<double> sum = 0;
+  for (const auto& [name, worth] : assignment.parts) {
+    PartMark& part = marks.situation.parts[name];
+    part.worth = worth;
+    if (marks.situation.absent && marks.situation.absent_is_zero && !part.points) part.points = 0;
+    marks.score.points += part.points.value_or(0);
+    marks.score.max_points += worth;
+    sum = sum && part.points ? std::optional(*sum + *part.points) : std::nullopt;
+    if (!part.points) open.push_back(fmt::format("{} has no mark. Give it in --parts.", name));
   }
-  marks.share_kept = share_kept(assignment.late, marks.days_late);
-  return true;
+  return sum;
+}
+
+/// Why the files that there are may not be the work to mark, if so.
+std::string doubt_of_work(const Situation& situation, const Adjustment& adjustment) {
+  if (!situation.doubt.empty()) return situation.doubt;
+  if (situation.absent) {
+    if (situation.absent_is_zero || !adjustment.points.empty()) return {};
+    return "They handed in nothing that is in the download. Give a `total`, or --zero-absent.";
+  }
+  if (situation.status.unsubmitted.empty() || adjustment.accept_draft) return {};
+  return fmt::format("Moodle has this as \"{}\". Give `accept_draft = true`, or a `total`.",
+                     situation.status.unsubmitted);
+}
+
+std::optional<std::string> lessons_sentence(const StudentMarks& marks) {
+  Score score;
+  for (const LessonMark& lesson : marks.lessons) {
+    if (is_open(lesson, marks)) return std::nullopt;
+    score.points += lesson.result.score.points;
+    score.max_points += lesson.result.score.max_points;
+    score.unmeasured_points += lesson.result.score.unmeasured_points;
+  }
+  return fmt::format("The lessons earn {} of {} points{}.", points_text(score.points),
+                     points_text(score.max_points),
+                     score.unmeasured_points > 0 ? fmt::format(", and {} more are not measured",
+                                                               points_text(score.unmeasured_points))
+                                                 : "");
 }
 
 std::optional<double> counted_points(const Score& score, Unmeasured unmeasured) {
@@ -111,8 +131,9 @@ std::vector<LessonMark> lesson_marks(const Batch& batch, const Assignment& assig
 
 StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& assignment,
                            const Submission& student, const Adjustment& adjustment,
-                           Unmeasured unmeasured) {
-  StudentMarks marks{.lessons = std::move(lessons), .adjustment = adjustment};
+                           Unmeasured unmeasured, const Situation& situation) {
+  StudentMarks marks{
+      .lessons = std::move(lessons), .adjustment = adjustment, .situation = situation};
   if (!adjustment.total) marks.attention = student.attention;
   std::optional<double> earned = 0;
   for (LessonMark& lesson : marks.lessons) {
@@ -135,11 +156,32 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
     if (lesson.undecided && !lesson.replaced) earned.reset();
     earned = earned && points ? std::optional(*earned + *points) : std::nullopt;
   }
-  if (!apply_lateness(marks, assignment, student)) earned.reset();
-  if (marks.share_kept == 0) earned = 0;
-  if (earned) marks.mark = hundredths(*earned * marks.share_kept);
-  if (adjustment.total) marks.mark = adjustment.total;
+  std::vector<std::string> open;
+  const std::optional<double> parts = add_parts(marks, assignment, open);
+  const Lateness late = lateness_of(assignment, student, situation, adjustment);
+  const std::string doubt = doubt_of_work(situation, adjustment);
+  marks.days_late = late.days;
+  marks.share_kept = share_kept(assignment.late, late.days);
+  if (adjustment.total) {
+    marks.mark = adjustment.total;
+    return marks;
+  }
+  open.insert(open.begin(), {doubt, late.concern});
+  std::erase(open, "");
+  marks.attention.insert(marks.attention.end(), open.begin(), open.end());
+  if (!doubt.empty() || !late.known) return marks;
+  if (marks.share_kept == 0) marks.mark = 0;
+  if (earned && parts) marks.mark = hundredths((*earned + *parts) * marks.share_kept);
   return marks;
+}
+
+Score shown_mark(const StudentMarks& marks) {
+  const double out_of = marks.situation.out_of.value_or(marks.score.max_points);
+  return {hundredths(marks.mark.value_or(0) * out_of / marks.score.max_points), out_of};
+}
+
+bool is_open(const LessonMark& lesson, const StudentMarks& marks) {
+  return !lesson.replaced && (lesson.undecided || (marks.situation.absent && !marks.mark));
 }
 
 bool is_settled(const LessonResult& result, bool needs_gpu) {
@@ -157,19 +199,29 @@ bool is_settled(const StudentMarks& marks, bool needs_gpu) {
 }
 
 std::vector<std::string> mark_sentences(const StudentMarks& marks) {
-  const Score& score = marks.score;
-  std::vector<std::string> sentences{fmt::format(
-      "The lessons earn {} of {} points{}.", points_text(score.points),
-      points_text(score.max_points),
-      score.unmeasured_points > 0
-          ? fmt::format(", and {} more are not measured", points_text(score.unmeasured_points))
-          : "")};
+  const Situation& situation = marks.situation;
+  std::vector<std::string> sentences;
+  if (const auto lessons = lessons_sentence(marks)) sentences.push_back(*lessons);
+  for (const auto& [name, part] : situation.parts) {
+    sentences.push_back(part.points
+                            ? fmt::format("{} earns {} of {}.", name, points_text(*part.points),
+                                          points_text(part.worth))
+                            : name + " is not marked yet.");
+  }
+  if (!situation.team.empty() && !situation.absent)
+    sentences.push_back(fmt::format("This is the work of the team {}.", situation.team));
   if (marks.adjustment.total) {
     sentences.emplace_back("The mark was set by hand.");
   } else if (marks.share_kept < 1) {
     sentences.push_back(fmt::format("The work is {} late, which takes off {}%.",
                                     counted(marks.days_late, "day"),
                                     points_text(100 * (1 - marks.share_kept))));
+  }
+  if (const Score shown = shown_mark(marks);
+      marks.mark && shown.max_points != marks.score.max_points) {
+    sentences.push_back(fmt::format("In the gradebook, {} of {} is {} of {}.",
+                                    points_text(*marks.mark), points_text(marks.score.max_points),
+                                    points_text(shown.points), points_text(shown.max_points)));
   }
   if (!marks.adjustment.note.empty()) sentences.push_back(marks.adjustment.note);
   return sentences;
@@ -197,26 +249,37 @@ Json lesson_json(const LessonMark& mark, const Submission& student) {
 Json student_json(const StudentMarks& marks, const Submission& student) {
   Json lessons = Json::array();
   for (const LessonMark& mark : marks.lessons) lessons.push_back(lesson_json(mark, student));
+  Json parts = Json::array();
+  for (const auto& [name, part] : marks.situation.parts) {
+    parts.push_back({{"part", name},
+                     {"points", part.points ? mark_json(*part.points) : Json()},
+                     {"max_points", mark_json(part.worth)},
+                     {"comment", part.comment}});
+  }
   Json submitted;
   if (student.submitted) {
     submitted = fmt::format("{:%FT%TZ}",
                             fmt::gmtime(std::chrono::system_clock::to_time_t(*student.submitted)));
   }
-  return {{"id", student.id},
-          {"name", student.name},
-          {"mark", marks.mark ? mark_json(*marks.mark) : Json()},
-          {"points", mark_json(marks.score.points)},
-          {"max_points", mark_json(marks.score.max_points)},
-          {"unmeasured_points", mark_json(marks.score.unmeasured_points)},
-          {"submitted", submitted},
-          {"late", student.late || marks.days_late > 0},
-          {"days_late", marks.days_late},
-          {"late_percent", mark_json(100 * (1 - marks.share_kept))},
-          {"by_hand", marks.adjustment.total || !marks.adjustment.points.empty()},
-          {"note", marks.adjustment.note},
-          {"attention", marks.attention},
-          {"intake_notes", student.notes},
-          {"lessons", std::move(lessons)}};
+  return {
+      {"id", student.id},
+      {"name", student.name},
+      {"mark", marks.mark ? mark_json(*marks.mark) : Json()},
+      {"points", mark_json(marks.score.points)},
+      {"max_points", mark_json(marks.score.max_points)},
+      {"unmeasured_points", mark_json(marks.score.unmeasured_points)},
+      {"absent", marks.situation.absent},
+      {"team", marks.situation.team},
+      {"submitted", submitted},
+      {"late", student.late || marks.days_late > 0 || marks.situation.status.late_by_unknown_time},
+      {"days_late", marks.days_late},
+      {"late_percent", mark_json(100 * (1 - marks.share_kept))},
+      {"by_hand", marks.adjustment.total || !marks.adjustment.points.empty()},
+      {"note", marks.adjustment.note},
+      {"attention", marks.attention},
+      {"intake_notes", student.notes},
+      {"parts", std::move(parts)},
+      {"lessons", std::move(lessons)}};
 }
 
 }  // namespace warplab

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "classroom/adjustments.hpp"
+#include "classroom/members.hpp"
 #include "classroom/verdicts/batch.hpp"
 
 namespace warplab {
@@ -30,12 +30,13 @@ struct LessonMark {
 
 struct StudentMarks {
   std::vector<LessonMark> lessons;  ///< In the assignment's order.
-  Score score;                      ///< Their sum, before any late penalty.
+  Score score;                      ///< Their sum with the parts, before any late penalty.
   int days_late = 0;
   double share_kept = 1;
-  std::optional<double> mark;  ///< For the gradebook. Nothing while points are unmeasured.
+  std::optional<double> mark;  ///< Nothing while anything that it needs is open.
   Adjustment adjustment;
   std::vector<std::string> attention;  ///< What the instructor should look at.
+  Situation situation{};               ///< With each of the assignment's parts.
 };
 
 /// From the stored records, in the assignment's order.
@@ -45,7 +46,13 @@ std::vector<LessonMark> lesson_marks(const Batch& batch, const Assignment& assig
 /// Puts a student's lessons together, with their lateness and the instructor's changes.
 StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& assignment,
                            const Submission& student, const Adjustment& adjustment,
-                           Unmeasured unmeasured);
+                           Unmeasured unmeasured, const Situation& situation = {});
+
+/// The mark as the student's gradebook has it, on that one's scale. There must be a mark.
+Score shown_mark(const StudentMarks& marks);
+
+/// Whether the lesson's 0 only stands in for work that is still to be found.
+bool is_open(const LessonMark& lesson, const StudentMarks& marks);
 
 /// Whether every check has its verdict, or the instructor has given the points. Bandwidth is asked
 /// for only with `needs_gpu`.

@@ -1,5 +1,6 @@
 #include "course/assignment.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -32,6 +33,12 @@ std::vector<std::string> lessons_in_item(const Course& course, const std::string
 }  // namespace
 
 double Assignment::max_points() const {
+  double sum = lesson_points();
+  for (const auto& part : parts) sum += part.second;
+  return sum;
+}
+
+double Assignment::lesson_points() const {
   double sum = 0;
   for (const auto& entry : terms) sum += total(entry.second.points);
   return sum;
@@ -65,6 +72,15 @@ Assignment plain_assignment(const Course& course, const std::string& list) {
 Assignment own_assignment(const Course& course) {
   const std::filesystem::path file = course.root / assignment_file_name;
   return std::filesystem::exists(file) ? read_assignment(file, course) : plain_assignment(course);
+}
+
+std::string time_text(const Assignment& assignment, std::chrono::sys_seconds instant) {
+  const std::chrono::minutes offset = assignment.zone.offset;
+  const std::string zone =
+      offset.count() == 0 ? ""
+                          : fmt::format("{}{:%H:%M}", offset.count() < 0 ? '-' : '+', abs(offset));
+  return fmt::format("{:%Y-%m-%d at %H:%M} (UTC{})",
+                     fmt::gmtime((instant + offset).time_since_epoch().count()), zone);
 }
 
 int days_late(const Assignment& assignment, std::chrono::sys_seconds submitted,

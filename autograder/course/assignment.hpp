@@ -50,8 +50,11 @@ struct Assignment {
   TimeZone zone{};  ///< Of the times that a platform gives with none.
   LatePolicy late{};
   std::filesystem::path private_folder{};  ///< Absolute; empty if the file names none.
+  std::map<std::string, double> parts{};   ///< What people mark, such as a report, and its points.
 
-  /// The lessons' points together.
+  [[nodiscard]] double lesson_points() const;
+
+  /// The lessons' and the parts' points together.
   [[nodiscard]] double max_points() const;
 
   /// Whether a version such as "13.0.88" is the one asked for.
@@ -71,6 +74,9 @@ Assignment plain_assignment(const Course& course, const std::string& list = {});
 
 /// The course's assignment.toml, or else the plain assignment of all its lessons.
 Assignment own_assignment(const Course& course);
+
+/// "2027-03-02 at 23:59 (UTC-05:00)": in the offset of `due`.
+std::string time_text(const Assignment& assignment, std::chrono::sys_seconds instant);
 
 /// The days that have begun since the due date and the extension; 0 within the grace period.
 int days_late(const Assignment& assignment, std::chrono::sys_seconds submitted,

@@ -72,6 +72,16 @@ LatePolicy read_late_policy(const toml::node& node) {
           number_within(table, "most_days", 0, 1000)};
 }
 
+std::map<std::string, double> read_parts(const toml::node& node) {
+  if (!node.is_table()) throw Error("write 'parts' with their points, like {{ Report = 5 }}");
+  const Table table(&node, "parts", {});
+  std::map<std::string, double> parts;
+  for (const auto& entry : table.entries())
+    parts.emplace(entry.first.str(),
+                  number_within(table, entry.first.str(), 0.01, 10000.0).value_or(0));
+  return parts;
+}
+
 /// Whether a lesson's own budget cannot be met without the technique.
 bool budget_needs(const Budget& budget, const std::string& technique) {
   constexpr double most_bytes_of_a_scalar_request = 32 * 4;
@@ -161,9 +171,10 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
                            Course course) {
   if (document["format"].value<int>() != assignment_format)
     throw Error("this warplab reads format = {} only", assignment_format);
-  const Table top(&document, "the top",
-                  {"format", "title", "lessons", "private", "gpu", "nvcc", "architecture", "due",
-                   "require", "forbid", "threshold", "points", "late", "lesson", "time_zone"});
+  const Table top(
+      &document, "the top",
+      {"format", "title", "lessons", "private", "gpu", "nvcc", "architecture", "due", "require",
+       "forbid", "threshold", "points", "late", "parts", "lesson", "time_zone"});
   std::filesystem::path private_folder;
   if (const auto given = top.optional<std::string>("private")) {
     private_folder = std::filesystem::weakly_canonical(folder / *given);
@@ -198,7 +209,9 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
     add_lesson_tables(*tables, course, assignment);
   if (const auto gpu = top.optional<std::string>("gpu"))
     on_line_of(top.node("gpu"), [&] { set_target_gpu(*gpu, course, assignment); });
-  if (assignment.max_points() == 0) throw Error("no check is worth any points");
+  if (const toml::node* parts = document.get("parts"))
+    assignment.parts = on_line_of(*parts, [&] { return read_parts(*parts); });
+  if (assignment.lesson_points() == 0) throw Error("no check is worth any points");
   return assignment;
 }
 
@@ -249,6 +262,9 @@ std::string assignment_text(const Assignment& assignment) {
                         late.percent_per_day);
     if (late.most_days) text << "most_days = " << *late.most_days << '\n';
   }
+  if (!assignment.parts.empty()) text << "\n[parts]\n";
+  for (const auto& [part, points] : assignment.parts)
+    text << fmt::format("{} = {}\n", toml_string(part), points);
   for (const auto& [lesson, terms] : assignment.terms)
     text << "\n[lesson." << toml_string(lesson) << "]\n" << terms_text(terms);
   return text.str();

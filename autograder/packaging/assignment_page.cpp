@@ -1,6 +1,5 @@
 #include "packaging/assignment_page.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
 #include <regex>
@@ -57,9 +56,10 @@ std::string terms_page(const Assignment& assignment) {
   }
   text +=
       fmt::format("\n- The assignment is worth {}.\n", counted(assignment.max_points(), "point"));
+  for (const auto& [part, points] : assignment.parts)
+    text += fmt::format("- Of those, a person marks {:g} for: {}.\n", points, markdown_text(part));
   if (assignment.due) {
-    text += fmt::format("- It is due on {:%Y-%m-%d at %H:%M} UTC.\n",
-                        fmt::gmtime(assignment.due->time_since_epoch().count())) +
+    text += fmt::format("- It is due on {}.\n", time_text(assignment, *assignment.due)) +
             late_terms(assignment.late);
   }
   if (!assignment.gpu.empty()) {

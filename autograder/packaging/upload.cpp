@@ -23,7 +23,8 @@ constexpr const char* stopped_early =
 
 /// Each lesson as unmeasured, for that reason.
 UploadReport unchecked_report(const Assignment& assignment, const std::string& reason) {
-  UploadReport report{.bandwidth_points = assignment.max_points() - points_without_gpu(assignment)};
+  UploadReport report{.bandwidth_points =
+                          assignment.lesson_points() - points_without_gpu(assignment)};
   for (const Lesson& lesson : assignment.lessons) {
     const double worth = total(without_bandwidth(assignment.terms.at(lesson.name).points));
     report.lessons.push_back({lesson_heading(lesson), {0, worth, worth}, wrapped(reason, 0)});

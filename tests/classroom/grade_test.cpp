@@ -80,6 +80,15 @@ TEST_F(Grade, KeepsTheInstructorsChangesAndReplaysAnAppeal) {
   EXPECT_EQ(read_file(out_ / "adjustments.toml"), changes);
   EXPECT_THAT(read_file(out_ / "marks.csv"), HasSubstr(",'=1+1"));
 
+  // The filled gradebook is never stale: it follows with no option, and goes if a run fails.
+  write_file(out_ / "adjustments.toml", "[student.1001]\ntotal = 5\n");
+  warplab(grading(out_, {"--assignment", "lab.toml"}));
+  EXPECT_EQ(read_file(out_ / "gradebook-filled.csv"), heading + "Ada,1000,A,\nJosé,1001,A,10\n");
+  write_file(out_ / "adjustments.toml", "[student.1001]\ntotal = 50\n");
+  warplab(grading(out_, {"--assignment", "lab.toml"}), 2);
+  EXPECT_FALSE(std::filesystem::exists(out_ / "gradebook-filled.csv"));
+  write_file(out_ / "adjustments.toml", changes);
+
   const Json stored = student(0).at("lessons").at(0);
   EXPECT_THAT(read_file(GradeFolder{out_}.ptx(stored.at("lesson"), stored.at("sha256"))),
               HasSubstr(".entry"));

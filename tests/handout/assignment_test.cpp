@@ -33,6 +33,9 @@ most_days = 3
 require = ["shuffles"]
 threshold = 0.25
 points = { bandwidth = 6 }
+
+[parts]
+"Design report" = 2.5
 )";
 
 double kept_by(const Assignment& assignment, std::chrono::sys_seconds submitted,
@@ -66,7 +69,7 @@ class Assignments : public ScratchCourse {
 TEST_F(Assignments, EveryKeyReachesTheChecks) {
   const Assignment lab = from_text(full_assignment);
   ASSERT_EQ(lab.lessons.size(), 3);
-  EXPECT_EQ(lab.max_points(), 11.5 + 11.5 + 14.5);
+  EXPECT_EQ(lab.max_points(), 11.5 + 11.5 + 14.5 + 2.5);
   EXPECT_EQ(lab.due, due_);
   EXPECT_EQ(lab.zone, TimeZone{-5h});
   EXPECT_TRUE(lab.accepts_nvcc("13.0.88"));
@@ -89,6 +92,7 @@ TEST_F(Assignments, ItsOwnTextAndAWindowsCopyReadTheSame) {
   std::string windows = "\xef\xbb\xbf";
   for (const std::string& line : split(full_assignment, '\n')) windows += line + "\r\n";
   for (const Assignment& again : {from_text(assignment_text(lab)), from_text(windows)}) {
+    EXPECT_EQ(again.parts, lab.parts);
     EXPECT_EQ(
         std::tie(again.title, again.terms, again.gpu, again.nvcc, again.architecture, again.due,
                  again.late),

@@ -99,8 +99,9 @@ points = { correct = 5 })");
   EXPECT_EQ(read_profile(handout_ / "profiles/nvidia-h200.json").lessons.size(), 1);
   EXPECT_THAT(read_file(handout_ / "assignment.toml"), testing::Not(HasSubstr("remark")));
   EXPECT_THAT(read_file(handout_ / "environment.yml"), HasSubstr("- cuda-version=12.9\n"));
-  EXPECT_THAT(read_file(handout_ / "README.md"),
-              testing::AllOf(HasSubstr("# Lab \\<1\\>"), HasSubstr("2027-03-03 at 04:59 UTC")));
+  EXPECT_THAT(
+      read_file(handout_ / "README.md"),
+      testing::AllOf(HasSubstr("# Lab \\<1\\>"), HasSubstr("2027-03-02 at 23:59 (UTC-05:00)")));
 
   write_file(answer_, right_answer_);
   const Outcome checked = run_here({warplab_program()}, handout_ / "exercises");

@@ -34,8 +34,9 @@ std::string lesson_as_text(const LessonMark& mark) {
 /// What the page says, without its listing, for a file that will open in an editor.
 std::string feedback_as_comments(const Submission& student, const StudentMarks& marks) {
   std::string text = wrapped("Feedback for " + student.name, 0);
-  text += marks.mark ? fmt::format("Mark: {} of {}\n", points_text(*marks.mark),
-                                   points_text(marks.score.max_points))
+  const Score shown = shown_mark(marks);
+  text += marks.mark ? fmt::format("Mark: {} of {}\n", points_text(shown.points),
+                                   points_text(shown.max_points))
                      : "No final mark yet\n";
   for (const std::string& sentence : mark_sentences(marks)) text += wrapped(sentence, 0);
   for (const LessonMark& mark : marks.lessons) text += lesson_as_text(mark);

@@ -1,4 +1,4 @@
-// Downloads and gradebooks, built in scratch folders.
+// Downloads, built in scratch folders.
 #include "classroom/downloads/intake.hpp"
 
 #include <archive.h>
@@ -16,7 +16,6 @@
 #include "classroom/formats/archive.hpp"
 #include "classroom/formats/csv.hpp"
 #include "classroom/formats/digest.hpp"
-#include "classroom/gradebooks/gradebook.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
@@ -574,160 +573,6 @@ TEST(Csv, ReadsBackWhatItWrote) {
 TEST(Csv, AFormulaStaysText) {
   EXPECT_EQ(csv_row({"=1+1", "+1", "-1+1", "@A1", " =1", "a;=1", "-1.5", "a-b"}),
             "'=1+1,'+1,'-1+1,'@A1,' =1,\"a;=1\",-1.5,a-b\r\n");
-}
-
-/// Fills a text in which each {A|B} is A, and expects the text in which it is B.
-FilledGradebook expect_filled(const std::string& pattern, const GradebookMarks& marks) {
-  std::string before;
-  std::string after;
-  for (const std::string& piece : split(pattern, '{')) {
-    const std::size_t bar = piece.find('|');
-    const std::size_t end = piece.find('}');
-    const bool changes = end != std::string::npos;
-    before += changes ? piece.substr(0, bar) + piece.substr(end + 1) : piece;
-    after += changes ? piece.substr(bar + 1, end - bar - 1) + piece.substr(end + 1) : piece;
-  }
-  FilledGradebook filled = fill_gradebook(before, marks);
-  EXPECT_EQ(filled.text, after);
-  return filled;
-}
-
-std::string refusal(const std::string& text, const GradebookMarks& marks) {
-  try {
-    return "filled " + fill_gradebook(text, marks).column;
-  } catch (const Error& error) {
-    return error.what();
-  }
-}
-
-GradebookMarks class_marks(Platform platform) {
-  return {platform,
-          "Lab 1",
-          "",
-          20,
-          {{"11", "Ada Okafor", {}, 19, "<b> 19, of 20"}, {"12", "José Núñez", {}, 20}}};
-}
-
-TEST(Gradebook, FillsCanvasAndKeepsEveryOtherByte) {
-  GradebookMarks marks = class_marks(Platform::canvas);
-  marks.students.push_back({"13", "ex", {}, 1});
-  marks.students.push_back({"14", "unmeasured", {}, std::nullopt});
-  marks.students.push_back({"99", "leekim", {}, 5});
-  const FilledGradebook filled = expect_filled(
-      "Student,ID,SIS User ID,Section,Lab 10 (70),Lab 1 (71),Final Score\n"
-      ",,,,,Manual Posting,\n"
-      "    Points Possible,,,,5.00,10.00,(read only)\n"
-      "\"Okafor, Ada\",11,,\"A\nB\",=1,{|9.5},80\n"
-      "\"Núñez, José\",12,,A,,\"{7.00|10}\",70\n"
-      "Ex,13,,A,,EX,\nUnmeasured,14,,A,,3,\n\"Lee, Kim\",15,,A,,,",
-      marks);
-  EXPECT_EQ(filled.column, "Lab 1 (71)");
-  EXPECT_EQ(filled.filled, 2U);
-  EXPECT_THAT(filled.warnings, ElementsAre(HasSubstr("leekim (99) is not in the gradebook"),
-                                           HasSubstr("Lee, Kim (line 9) has no submission"),
-                                           HasSubstr("10 replaces 7.00"), HasSubstr("excused")));
-}
-
-TEST(Gradebook, GivesTheSameMarksHoweverItWasSaved) {
-  for (const char* pattern : {
-           "\xEF\xBB\xBFStudent;ID;Lab 1 (71)\r\nPoints Possible;;10,00\r\n\r\n"
-           "Okafor, Ada;11;{|9,5}\r\n;;\r\nNúñez, José;12;{|10}\r\n",
-           "Spring, 2026\n\n student \tid\tLAB 1 (71)\npoints possible\t\t10\nA\t 11 \t{|9.5}\n"
-           "J\t12{|\t10}\n",
-           "Student,ID,Lab 1 (71)\rPoints Possible,,\"10,0\"\rA,11,{|\"9,5\"}\rJ,12,10\r",
-           "Student,ID,Section,Lab 1 (71)\nPoints Possible,,,10\nA,11,\"101, 102\",{|9.5}\n"
-           "J,12,\"3,4\",10",
-           "Student,ID,Lab 2 (72),Lab 1 (71)\nPoints "
-           "Possible,,10,10\nA,11,\"8,50\",{|\"9,5\"}\nJ,12,,10",
-           "Student;ID;Section;Lab 1 (71)\nPoints Possible;;;10.00\nA;11;3,4;{|9.5}\nJ;12;;10",
-           "Student,ID,Lab 1 (71)\nPoints Possible,,\"1,000.00\"\nA,11,{|950}\nJ,12,{|1000}",
-       })
-    EXPECT_EQ(expect_filled(pattern, class_marks(Platform::canvas)).filled, 2U);
-}
-
-TEST(Gradebook, ChoosesCanvasColumnOrSaysWhichThereAre) {
-  const std::string two = "Student,ID,Notes,Quiz (70),Copying (71),Final Score\n";
-  EXPECT_THAT(refusal(two, {.title = "Lab 1"}),
-              AllOf(HasSubstr("--column"), HasSubstr("\"Quiz (70)\", \"Copying (71)\"")));
-  for (const char* column : {"71", "copying", "Copying (71)"})
-    EXPECT_EQ(refusal(two, {.title = "Quiz", .column = column}), "filled Copying (71)");
-  const std::string one = "Student,ID,Quiz (70),Final Score\n";
-  EXPECT_EQ(refusal(one, {.title = "Lab 1"}), "filled Quiz (70)");
-  EXPECT_THAT(refusal(one, {.column = "Lab 1"}), HasSubstr("no column is called"));
-  EXPECT_THAT(refusal("Student,ID,Lab (1),Lab (2)\n", {.title = "Lab"}),
-              HasSubstr("more than one"));
-  EXPECT_THAT(refusal("Student,ID,Section,Final Score\n", {}), HasSubstr("no assignment"));
-}
-
-TEST(Gradebook, MatchesByAnyIdAndThenByAUniqueName) {
-  const GradebookMarks marks{Platform::gradescope,
-                             "",
-                             "",
-                             10,
-                             {{"007", "", {}, 1},
-                              {"x", "", {"Bo@example.edu"}, 2},
-                              {"11", "Jose Maria Nunez", {}, 3},
-                              {"y", "Kim Lee", {}, 4},
-                              {"z1", "Sam Roy", {}, 5},
-                              {"z2", "Sam Roy", {}, 6}}};
-  const FilledGradebook filled = expect_filled(
-      "Student,ID,SIS User ID,SIS Login ID,Lab (1)\nA,11,7.0,,{|1}\nB,12,,bo@example.edu,{|2}\n"
-      "\"Núñez, José María\",13,,,{|3}\n\"Lee, Kim\",14,,,\n\"Lee, Kim\",15,,,\n\"Roy, "
-      "Sam\",16,,,\n",
-      marks);
-  for (const char* part : {"no Points Possible", "(11) was matched", "(y) has a name that more",
-                           "(z1) is not alone", "(z2) is not alone"})
-    EXPECT_THAT(filled.warnings, Contains(HasSubstr(part)));
-}
-
-TEST(Gradebook, FillsMoodleInSeveralLanguages) {
-  GradebookMarks marks = class_marks(Platform::moodle);
-  const FilledGradebook english = expect_filled(
-      "Identifier,\"Full name\",Grade,\"Maximum Grade\",\"Grade can be changed\",\"Feedback "
-      "comments\"\n"
-      "\"Participant 11\",\"Ada Okafor\",{|95},100.00,Yes,{|\"&lt;b&gt; 19, of 20\"}\n"
-      "\"Participant 12\",\"José Núñez\",50.00,100.00,No,\n",
-      marks);
-  EXPECT_THAT(english.warnings, ElementsAre(HasSubstr("locked")));
-  const FilledGradebook german = expect_filled(
-      "ID;Vollständiger Name;Bewertung;Bestwertung;Bewertung kann geändert werden;"
-      "Feedback als Kommentar\nTeilnehmer/in11;Ada Okafor;{|9,5};10,00;Ja;Gut\n"
-      "Teilnehmer/in12;José Núñez;;10,00;Nein;\n",
-      marks);
-  EXPECT_THAT(german.warnings, ElementsAre(HasSubstr("kept"), HasSubstr("locked")));
-
-  const std::string header = "Tunniste,Nimi,Tila,Arvosana,Enintään\n";
-  EXPECT_THAT(refusal(header + "Osallistuja 11,Ada,,,10\n", marks), HasSubstr("language"));
-  marks.column = "Arvosana";
-  expect_filled(header + "Osallistuja 11,Ada,,{|9.5},10\n", marks);
-}
-
-TEST(Gradebook, DoesNotTakeAMoodleTeamForTheParticipantWithItsNumber) {
-  const GradebookMarks marks{Platform::moodle, "", "", 10, {{"11", "Team B", {}, 8}}};
-  expect_filled(
-      "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 11,Ada,Team A,,10\n"
-      "Participant 12,Bo,Team B,{|8},10\nParticipant 13,Cy,Team B,{|8},10\n",
-      marks);
-  for (const std::string name : {"Ada", "Bob Teamer", "Ada B. Okafor"})
-    expect_filled("Identifier,Full name,Grade,Maximum grade\nParticipant 11," + name + ",,10\n",
-                  marks);
-}
-
-TEST(Gradebook, NamesWhatIsWrongWithAFile) {
-  const std::string header = "Student,ID,Lab (1)\n";
-  for (const auto& [text, cause] : Files{
-           {"", "neither"},
-           {"name,mark\nAda,1\n", "neither"},
-           {"PK\3\4", "spreadsheet"},
-           {header + "N\xFA\xF1"
-                     "ez,1,\n",
-            "UTF-8"},
-           {header + "\"Ada,1,\n\"Lee, Kim\",2,\n", "line 2 opens a quote"},
-           {header + "Okafor, Ada,1,5\n", "line 2 has 4 cells"},
-           {header + "Points Possible,,\"1,000\"\n", "plain number"},
-           {"Identifier,Grade,Scale\nParticipant 1,,\"Fail\nPass\"\n", "scale"},
-       })
-    EXPECT_THAT(refusal(text, {}), HasSubstr(cause));
 }
 
 }  // namespace

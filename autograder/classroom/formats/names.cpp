@@ -18,24 +18,11 @@ const utf8proc_uint8_t* utf8proc_bytes(std::string_view text) {
   return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
 }
 
-std::string from_cp437(std::string bytes) {
-  std::string text(bytes.size() * 3, '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv_t converter = iconv_open("UTF-8", "CP437");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw Error("a name is in CP437, which iconv lacks here: install the C library's gconv files");
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  return text.erase(text.size() - room);
-}
-
 /// Calls `visit` with each character of `bytes` in NFC, as a code point and as text.
 template <typename Visit>
 void for_each_character(std::string_view bytes, int options, Visit visit) {
-  const std::string text = is_utf8(bytes) ? std::string(bytes) : from_cp437(std::string(bytes));
+  const std::string text =
+      is_utf8(bytes) ? std::string(bytes) : to_utf8(std::string(bytes), "CP437");
   utf8proc_uint8_t* mapped = nullptr;
   const utf8proc_ssize_t size =
       utf8proc_map(utf8proc_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped,
@@ -61,6 +48,21 @@ bool is_utf8(std::string_view bytes) {
   return bytes.empty() ||
          utf8proc_decompose(utf8proc_bytes(bytes), static_cast<utf8proc_ssize_t>(bytes.size()),
                             nullptr, 0, UTF8PROC_STABLE) >= 0;
+}
+
+std::string to_utf8(std::string bytes, const char* encoding) {
+  std::string text(bytes.size() * 3, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw Error("some text is in {}, which iconv lacks here: install the C library's gconv files",
+                encoding);
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  return text.erase(text.size() - room);
 }
 
 std::string showable_name(std::string_view bytes) {

@@ -9,6 +9,9 @@ namespace warplab {
 
 bool is_utf8(std::string_view bytes);
 
+/// From an encoding that iconv knows, up to the first byte that means nothing in it.
+std::string to_utf8(std::string bytes, const char* encoding);
+
 /// A name as UTF-8 in NFC, with each control character spelt out as "<U+001B>". Bytes that are not
 /// UTF-8 are taken as CP437, the zip format's own encoding.
 std::string showable_name(std::string_view bytes);

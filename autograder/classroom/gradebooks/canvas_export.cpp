@@ -18,9 +18,17 @@ struct CanvasColumn {
   std::string id;  ///< Empty for a column that the instructor added.
 };
 
+/// "Okafor, Ada", also where the export has the names apart.
+std::string student_name(const Table& table, const CsvRow& row) {
+  const std::string last = cell_text(row, table.column({"Student", "LastName"}));
+  const std::string first =
+      table.column({"Student"}) ? "" : cell_text(row, table.column({"FirstName"}));
+  return last + (last.empty() || first.empty() ? "" : ", ") + first;
+}
+
 const CsvRow* points_possible_row(const Table& table) {
   const auto row = std::find_if(table.rows.begin(), table.rows.end(), [&](const CsvRow& one) {
-    return folded_name(cell_text(one, table.column({"Student"}))) == "pointspossible";
+    return folded_name(student_name(table, one)) == "pointspossible";
   });
   return row == table.rows.end() ? nullptr : &*row;
 }
@@ -28,8 +36,8 @@ const CsvRow* points_possible_row(const Table& table) {
 /// Those that are neither about the student nor a total.
 std::vector<CanvasColumn> markable_columns(const Table& table, const CsvRow* points) {
   std::vector<std::optional<std::size_t>> fixed;
-  for (const char* heading : {"Student", "ID", "SIS User ID", "SIS Login ID", "Integration ID",
-                              "Root Account", "Section"})
+  for (const char* heading : {"Student", "LastName", "FirstName", "ID", "SIS User ID",
+                              "SIS Login ID", "Integration ID", "Root Account", "Section"})
     fixed.push_back(table.column({heading}));
   std::vector<CanvasColumn> columns;
   for (std::size_t index = 0; index < table.header.cells.size(); ++index) {
@@ -57,9 +65,17 @@ std::vector<CanvasColumn> columns_called(std::vector<CanvasColumn> columns,
   return columns;
 }
 
-CanvasColumn chosen_column(const std::vector<CanvasColumn>& columns, const GradebookMarks& marks,
+bool has_marks(const Table& table, const CanvasColumn& column) {
+  return std::ranges::any_of(table.rows, [&](const CsvRow& row) {
+    const std::string mark = ascii_lowered(cell_text(row, column.index));
+    return !cell_text(row, table.column({"ID"})).empty() && !mark.empty() && mark != "n/a";
+  });
+}
+
+CanvasColumn chosen_column(const Table& table, const ColumnChoice& choice,
                            std::vector<std::string>& warnings) {
-  const std::string& wanted = marks.column.empty() ? marks.title : marks.column;
+  const std::vector<CanvasColumn> columns = markable_columns(table, points_possible_row(table));
+  const std::string& wanted = choice.column.empty() ? choice.title : choice.column;
   const std::vector<CanvasColumn> called = columns_called(columns, wanted);
   if (called.size() == 1) return called.front();
 
@@ -68,7 +84,13 @@ CanvasColumn chosen_column(const std::vector<CanvasColumn>& columns, const Grade
   std::erase_if(choices, [](const CanvasColumn& column) { return column.id.empty(); });
   if (choices.empty())
     throw Error("it has no assignment's column. Create the assignment in Canvas, and export again");
-  if (choices.size() == 1 && marks.column.empty()) {
+  if (choices.size() == 1 && choice.column.empty()) {
+    if (has_marks(table, choices.front())) {
+      throw Error(
+          "no column is called \"{}\", and the only one, \"{}\", has marks already. Create the "
+          "assignment in Canvas and export again, or give --column {} to write over them",
+          wanted, choices.front().heading, choices.front().id);
+    }
     if (!wanted.empty()) {
       warnings.push_back(fmt::format("No column is called \"{}\", so the only one was filled: {}.",
                                      wanted, choices.front().heading));
@@ -88,25 +110,22 @@ CanvasColumn chosen_column(const std::vector<CanvasColumn>& columns, const Grade
 }  // namespace
 
 bool has_canvas_header(const Table& table) {
-  return table.column({"Student"}) && table.column({"ID"});
+  return table.column({"Student", "LastName"}) && table.column({"ID"});
 }
 
-Sheet canvas_sheet(const Table& table, const GradebookMarks& marks) {
+Sheet canvas_sheet(const Table& table, const ColumnChoice& choice) {
   Sheet sheet{Platform::canvas};
   const CsvRow* points = points_possible_row(table);
-  sheet.mark_column = chosen_column(markable_columns(table, points), marks, sheet.warnings).index;
+  sheet.mark_column = chosen_column(table, choice, sheet.warnings).index;
   const std::optional<double> maximum =
       points == nullptr ? std::nullopt : cell_maximum(*points, sheet.mark_column);
-  if (!maximum) {
-    sheet.warnings.push_back(fmt::format(
-        "The column has no Points Possible, so the marks are out of {:g}.", marks.max_points));
-  }
-  const auto name = table.column({"Student"});
+  if (!maximum)
+    sheet.warnings.emplace_back("The column has no Points Possible, so the marks are not scaled.");
   const auto id = table.column({"ID"});
   const std::vector other_ids{table.column({"SIS User ID"}), table.column({"SIS Login ID"}),
                               table.column({"Integration ID"})};
   for (const CsvRow& row : table.rows) {
-    Entry entry{&row, cell_text(row, name), cell_text(row, id)};
+    Entry entry{row, student_name(table, row), cell_text(row, id)};
     // Rows such as "Manual Posting" have neither.
     if (&row == points || (entry.name.empty() && entry.own_id.empty())) continue;
     for (const auto column : other_ids) entry.other_ids.push_back(cell_text(row, column));
@@ -114,6 +133,7 @@ Sheet canvas_sheet(const Table& table, const GradebookMarks& marks) {
     const std::string mark = ascii_lowered(cell_text(row, sheet.mark_column));
     if (mark == "ex" || mark == "excused") entry.kept = "is excused";
     if (mark == "n/a") entry.kept = "was not given this assignment";
+    if (entry.name == "Student, Test") entry.kept = "is Canvas's own test student";
     sheet.entries.push_back(entry);
   }
   return sheet;

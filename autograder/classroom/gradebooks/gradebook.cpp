@@ -1,6 +1,7 @@
 #include "classroom/gradebooks/gradebook.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,67 +9,12 @@
 #include <regex>
 
 #include "classroom/formats/names.hpp"
-#include "classroom/gradebooks/sheet.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "report/html.hpp"
 
 namespace warplab::gradebooks {
 namespace {
-
-constexpr std::size_t most_title_rows = 20;
-
-void expect_csv_text(std::string_view text) {
-  if (text.starts_with("PK\3\4") || text.starts_with("\xD0\xCF"))
-    throw Error("it is a spreadsheet's own file or a zip. Save it as CSV UTF-8");
-  if (!is_utf8(text) || text.find('\0') != std::string_view::npos)
-    throw Error("its encoding is not UTF-8. Save it as CSV UTF-8, or export it again");
-}
-
-bool is_blank_row(const CsvRow& row, std::size_t from = 0) {
-  return from >= row.cells.size() ||
-         std::all_of(row.cells.begin() + static_cast<std::ptrdiff_t>(from), row.cells.end(),
-                     [](const CsvCell& cell) { return trimmed(cell.text).empty(); });
-}
-
-/// The separator and the first row are those that give a header which passes `test`.
-std::optional<Table> find_table(std::string_view text, bool (*test)(const Table&),
-                                std::string& damage) {
-  for (const char separator : {',', ';', '\t', ':', '|'}) {
-    Table table{separator};
-    try {
-      table.rows = read_csv(text, separator);
-    } catch (const Error& error) {
-      if (damage.empty()) damage = error.what();
-    }
-    std::erase_if(table.rows, [](const CsvRow& row) { return is_blank_row(row); });
-    for (std::size_t tried = 0; tried <= most_title_rows && !table.rows.empty(); ++tried) {
-      table.header = table.rows.front();
-      table.rows.erase(table.rows.begin());
-      if (test(table)) return table;
-    }
-  }
-  return std::nullopt;
-}
-
-Table gradebook_table(std::string_view text) {
-  expect_csv_text(text);
-  std::string damage;
-  std::optional<Table> table = find_table(text, has_canvas_header, damage);
-  if (!table) table = find_table(text, has_moodle_header, damage);
-  if (!table && !damage.empty()) throw Error("{}", damage);
-  if (!table) {
-    throw Error(
-        "it has neither the headings of a Canvas gradebook export (Student, ID) nor those of a "
-        "Moodle grading worksheet (Identifier, Grade)");
-  }
-  for (const CsvRow& row : table->rows) {
-    if (is_blank_row(row, table->header.cells.size())) continue;
-    throw Error("line {} has {} cells, and the header has {}. Put quotes around a cell with a '{}'",
-                row.line, row.cells.size(), table->header.cells.size(), table->separator);
-  }
-  return *table;
-}
 
 /// Marks are written as the file's other numbers are: those of the marks' own columns, if any has
 /// decimals. Elsewhere a comma may part a list, and before three digits it may mark thousands.
@@ -115,6 +61,19 @@ class CellWriter {
   std::size_t copied_ = 0;
 };
 
+/// Moodle takes a comment as HTML, which in ASCII is right whatever the file's encoding.
+std::string ascii_html(const std::string& text) {
+  const std::string html = html_text(text);
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(html.c_str());
+  std::string ascii;
+  for (std::size_t at = 0; at < html.size();) {
+    utf8proc_int32_t point = 0;
+    at += std::max<utf8proc_ssize_t>(1, utf8proc_iterate(bytes + at, -1, &point));
+    ascii += point < 0x80 ? std::string(1, static_cast<char>(point)) : fmt::format("&#{};", point);
+  }
+  return ascii;
+}
+
 /// The cells of a row that change, by column.
 std::map<std::size_t, std::string> changed_cells(const Sheet& sheet, const Entry& entry,
                                                  double points, const std::string& comment,
@@ -124,7 +83,7 @@ std::map<std::size_t, std::string> changed_cells(const Sheet& sheet, const Entry
   const double rounded = std::round(points * 100) / 100;
   std::string mark = fmt::format("{}", rounded);
   if (decimal_comma) std::replace(mark.begin(), mark.end(), '.', ',');
-  const std::string earlier = cell_text(*entry.row, sheet.mark_column);
+  const std::string earlier = cell_text(entry.row, sheet.mark_column);
   if (cell_number(earlier) != rounded) {
     cells[sheet.mark_column] = mark;
     if (!earlier.empty() && earlier != "-")
@@ -135,9 +94,8 @@ std::map<std::size_t, std::string> changed_cells(const Sheet& sheet, const Entry
         fmt::format("{}: Moodle will skip {} as out of range.", entry.label(), mark));
 
   if (!sheet.comment_column || comment.empty()) return cells;
-  // Moodle takes a comment as HTML.
-  const std::string html = html_text(comment);
-  const std::string written = cell_text(*entry.row, sheet.comment_column);
+  const std::string html = ascii_html(comment);
+  const std::string written = cell_text(entry.row, sheet.comment_column);
   if (written.empty()) {
     cells[*sheet.comment_column] = html;
   } else if (written != showable_name(trimmed(html))) {
@@ -151,30 +109,35 @@ std::map<std::size_t, std::string> changed_cells(const Sheet& sheet, const Entry
 
 namespace warplab {
 
-FilledGradebook fill_gradebook(std::string_view text, const GradebookMarks& marks) {
-  const gradebooks::Table table = gradebooks::gradebook_table(text);
-  const gradebooks::Sheet sheet =
-      has_canvas_header(table) ? canvas_sheet(table, marks) : moodle_sheet(table, marks);
-  FilledGradebook filled{.platform = sheet.platform,
-                         .column = gradebooks::cell_text(table.header, sheet.mark_column),
-                         .warnings = sheet.warnings};
-  const std::vector<const GradebookMark*> matched = match_marks(sheet, marks, filled.warnings);
+Gradebook read_gradebook(const std::filesystem::path& file,
+                         const gradebooks::ColumnChoice& choice) {
+  return gradebooks::in_file(file, [&]() -> Gradebook {
+    if (const auto table = gradebooks::find_table(file, gradebooks::has_canvas_header))
+      return {*table, canvas_sheet(*table, choice)};
+    if (const auto table = gradebooks::find_table(file, gradebooks::has_moodle_header))
+      return {*table, moodle_sheet(*table, choice)};
+    throw Error(
+        "it has neither the headings of a Canvas gradebook export (Student, ID) nor those of a "
+        "Moodle grading worksheet (Identifier, Grade). Give any other list of students as "
+        "--roster");
+  });
+}
+
+FilledGradebook fill_gradebook(const Gradebook& gradebook,
+                               const std::map<std::size_t, GradebookMark>& marks) {
+  const auto& [table, sheet] = gradebook;
+  FilledGradebook filled;
   const bool decimal_comma = gradebooks::has_decimal_commas(table, sheet);
-  gradebooks::CellWriter writer(text, table.separator);
-  for (std::size_t index = 0; index < matched.size(); ++index) {
-    const gradebooks::Entry& entry = sheet.entries[index];
-    const GradebookMark* mark = matched[index];
-    if (mark == nullptr || !mark->points) continue;
+  gradebooks::CellWriter writer(table.text, table.separator);
+  for (const auto& [index, mark] : marks) {
+    const gradebooks::Entry& entry = sheet.entries.at(index);
     if (!entry.kept.empty()) {
       filled.warnings.push_back(
           fmt::format("{} {}: the row is unchanged.", entry.label(), entry.kept));
       continue;
     }
-    const bool scaled = entry.maximum && marks.max_points > 0;
-    const double points =
-        scaled ? *mark->points * *entry.maximum / marks.max_points : *mark->points;
-    writer.replace(*entry.row, gradebooks::changed_cells(sheet, entry, points, mark->comment,
-                                                         decimal_comma, filled.warnings));
+    writer.replace(entry.row, gradebooks::changed_cells(sheet, entry, mark.points, mark.comment,
+                                                        decimal_comma, filled.warnings));
     ++filled.filled;
   }
   filled.text = writer.result();

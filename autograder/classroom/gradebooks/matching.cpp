@@ -1,4 +1,5 @@
-// Whose row is whose: by id, by team, and last by a name that only one person has.
+#include "classroom/gradebooks/matching.hpp"
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,7 +8,6 @@
 #include <set>
 
 #include "classroom/formats/names.hpp"
-#include "classroom/gradebooks/sheet.hpp"
 
 namespace warplab::gradebooks {
 namespace {
@@ -48,22 +48,21 @@ bool share_a_word(const std::string& one, const std::string& other) {
          });
 }
 
-std::string mark_label(const GradebookMark& mark) {
-  return mark.name.empty() || mark.name == mark.id ? mark.id
-                                                   : fmt::format("{} ({})", mark.name, mark.id);
+std::string student_label(const Submission& student) {
+  return student.name.empty() || student.name == student.id
+             ? student.id
+             : fmt::format("{} ({})", student.name, student.id);
 }
 
 class RowFinder {
  public:
-  RowFinder(const Sheet& sheet, const GradebookMarks& marks, std::vector<std::string>& warnings)
-      : sheet_(sheet), same_platform_(marks.platform == sheet.platform), warnings_(warnings) {
-    // Another platform's ids can equal this one's only by chance.
-    const bool own_ids = same_platform_ || marks.platform == Platform::folders;
+  RowFinder(const Sheet& sheet, std::vector<std::string>& warnings)
+      : sheet_(sheet), warnings_(warnings) {
     for (std::size_t row = 0; row < sheet.entries.size(); ++row) {
       const Entry& entry = sheet.entries[row];
-      if (own_ids) ids_[id_key(entry.own_id)].insert(row);
+      own_ids_[id_key(entry.own_id)].insert(row);
       for (const std::string& id : entry.other_ids) {
-        if (!same_platform_) ids_[id_key(id)].insert(row);
+        other_ids_[id_key(id)].insert(row);
         if (id.find('@') != std::string::npos)
           names_[folded_name(id.substr(0, id.find('@')))].insert(row);
       }
@@ -72,78 +71,107 @@ class RowFinder {
     }
   }
 
-  /// Several rows only for a team. Nothing at all if the ids do not tell, so a name may be tried.
-  std::optional<Rows> by_id(const GradebookMark& mark) {
+  /// The rows of its members, if it is a team.
+  [[nodiscard]] Rows by_team(const Sought& one) const {
     // Moodle gives a team its group's number, which may also be some participant's.
-    Rows team = rows_at(groups_, folded_name(mark.name));
-    if (!team.empty()) return team;
+    if (one.platform != Platform::moodle && !rows_with_id(one).empty()) return {};
+    return rows_at(groups_, folded_name(one.student->name));
+  }
 
-    Rows rows = rows_at(ids_, id_key(mark.id));
-    for (const std::string& id : mark.other_ids) rows.merge(rows_at(ids_, id_key(id)));
+  /// Nothing at all if the ids do not tell, so a name may be tried.
+  std::optional<Rows> by_id(const Sought& one) {
+    const Submission& student = *one.student;
+    const Rows rows = rows_with_id(one);
     if (rows.empty()) return std::nullopt;
-    if (rows.size() > 1) return refuse(mark, "matches more than one row");
+    if (rows.size() > 1) return refuse(student, "matches more than one row");
     const std::string& name = sheet_.entries[*rows.begin()].name;
-    const bool moodle = same_platform_ && sheet_.platform == Platform::moodle;
-    if (moodle && !name.empty() && !mark.name.empty() && !share_a_word(mark.name, name))
-      return refuse(mark, fmt::format("has the number of {}, and may be a team", name));
-    return rows;
+    if (one.platform != Platform::moodle || name.empty() || student.name.empty() ||
+        share_a_word(student.name, name))
+      return rows;
+    if (!same_platform(one)) return std::nullopt;
+    return refuse(student, fmt::format("has the number of {}, and may be a team", name));
   }
 
-  Rows by_name(const GradebookMark& mark) {
-    Rows rows = rows_at(names_, folded_name(mark.name));
-    rows.merge(rows_at(names_, folded_name(mark.id)));
-    if (rows.size() > 1) return refuse(mark, "has a name that more than one row has");
+  Rows by_name(const Sought& one) {
+    Rows rows = rows_at(names_, folded_name(one.student->name));
+    rows.merge(rows_at(names_, folded_name(one.student->id)));
+    if (rows.size() > 1) return refuse(*one.student, "has a name that more than one row has");
     // A different id on the same platform is a different person.
-    if (rows.empty() || (same_platform_ && !sheet_.entries[*rows.begin()].own_id.empty()))
-      return refuse(mark, "is not in the gradebook");
+    if (rows.empty() || (same_platform(one) && !sheet_.entries[*rows.begin()].own_id.empty()))
+      return refuse(*one.student, is_gradebook() ? "is not in the gradebook" : "has no row");
     return rows;
   }
 
-  Rows refuse(const GradebookMark& mark, const std::string& reason) {
-    warnings_.push_back(fmt::format("{} {}: no mark was entered.", mark_label(mark), reason));
+  Rows refuse(const Submission& student, const std::string& reason) {
+    warnings_.push_back(fmt::format("{} {}{}.", student_label(student), reason,
+                                    is_gradebook() ? ": no mark was entered" : ""));
     return {};
   }
 
  private:
+  [[nodiscard]] bool is_gradebook() const { return sheet_.platform != Platform::folders; }
+
+  [[nodiscard]] bool same_platform(const Sought& one) const {
+    return is_gradebook() && one.platform == sheet_.platform;
+  }
+
+  [[nodiscard]] Rows rows_with_id(const Sought& one) const {
+    if (same_platform(one)) return rows_at(own_ids_, id_key(one.student->id));
+    std::vector<std::string> ids = one.student->other_ids;
+    ids.push_back(one.student->id);
+    Rows rows;
+    for (const std::string& id : ids) {
+      // Another platform's ids can equal this one's only by chance.
+      if (one.platform == Platform::folders) rows.merge(rows_at(own_ids_, id_key(id)));
+      rows.merge(rows_at(other_ids_, id_key(id)));
+    }
+    return rows;
+  }
+
   const Sheet& sheet_;
-  bool same_platform_;
   std::vector<std::string>& warnings_;
-  RowIndex ids_;
+  RowIndex own_ids_;
+  RowIndex other_ids_;
   RowIndex names_;
   RowIndex groups_;
 };
 
 }  // namespace
 
-std::vector<const GradebookMark*> match_marks(const Sheet& sheet, const GradebookMarks& marks,
-                                              std::vector<std::string>& warnings) {
-  RowFinder finder(sheet, marks, warnings);
-  std::vector<std::vector<const GradebookMark*>> by_id(sheet.entries.size());
-  std::vector<std::vector<const GradebookMark*>> by_name(sheet.entries.size());
-  for (const GradebookMark& mark : marks.students) {
-    const std::optional<Rows> rows = finder.by_id(mark);
-    for (const std::size_t row : rows ? *rows : finder.by_name(mark))
-      (rows ? by_id : by_name)[row].push_back(&mark);
+Matches match_rows(const Sheet& sheet, const std::vector<Sought>& sought) {
+  Matches matches;
+  RowFinder finder(sheet, matches.warnings);
+  std::vector<std::vector<std::size_t>> by_id(sheet.entries.size());
+  std::vector<std::vector<std::size_t>> by_name(sheet.entries.size());
+  std::vector<std::vector<std::size_t>> by_team(sheet.entries.size());
+  for (std::size_t at = 0; at < sought.size(); ++at) {
+    const Rows team = finder.by_team(sought[at]);
+    matches.is_team.push_back(!team.empty());
+    for (const std::size_t row : team) by_team[row].push_back(at);
+    if (!team.empty()) continue;
+    const std::optional<Rows> rows = finder.by_id(sought[at]);
+    for (const std::size_t row : rows ? *rows : finder.by_name(sought[at]))
+      (rows ? by_id : by_name)[row].push_back(at);
   }
 
-  std::vector<const GradebookMark*> matched(sheet.entries.size());
-  for (std::size_t row = 0; row < matched.size(); ++row) {
-    const Entry& entry = sheet.entries[row];
-    const std::string who = entry.label();
-    const auto& claims = by_id[row].empty() ? by_name[row] : by_id[row];
-    if (claims.size() == 1) matched[row] = claims.front();
-    if (claims.empty() && !marks.students.empty())
-      warnings.push_back(who + " has no submission: the row is unchanged.");
-    if (claims.size() == 1 && by_id[row].empty())
-      warnings.push_back(
-          fmt::format("{} was matched to {} by name.", mark_label(*matched[row]), who));
+  for (std::size_t row = 0; row < sheet.entries.size(); ++row) {
+    const std::string who = sheet.entries[row].label();
+    const auto& own = by_id[row].empty() ? by_name[row] : by_id[row];
+    const auto& claims = own.empty() ? by_team[row] : own;
+    std::optional<std::size_t>& owner = matches.owners.emplace_back();
+    if (claims.size() == 1) owner = claims.front();
+    if (owner && &claims == &by_name[row]) {
+      matches.warnings.push_back(fmt::format("{} was matched to {} by name.",
+                                             student_label(*sought[*owner].student), who));
+    }
     for (const auto* rivals : {&by_id[row], &by_name[row]}) {
-      for (const GradebookMark* mark : *rivals) {
-        if (mark != matched[row]) finder.refuse(*mark, "is not alone in matching " + who);
+      for (const std::size_t rival : *rivals) {
+        if (rival != owner)
+          finder.refuse(*sought[rival].student, "is not alone in matching " + who);
       }
     }
   }
-  return matched;
+  return matches;
 }
 
 }  // namespace warplab::gradebooks

@@ -8,10 +8,12 @@
 namespace warplab::gradebooks {
 namespace {
 
+constexpr std::size_t longest_status = 1000;
+
 /// The columns that have a known heading in English, German, Spanish, French, Italian or
 /// Portuguese.
 struct WorksheetColumns {
-  std::optional<std::size_t> identifier, name, group, grade, maximum, changeable, comment;
+  std::optional<std::size_t> identifier, name, group, grade, maximum, changeable, comment, status;
   std::vector<std::optional<std::size_t>> other_ids;
 };
 
@@ -30,19 +32,19 @@ WorksheetColumns worksheet_columns(const Table& table) {
           table.column({"Feedback comments", "Feedback als Kommentar",
                         "Comentarios de retroalimentación", "Feedback par commentaires", "Commenti",
                         "Comentários de feedback"}),
+          table.column({"Status", "Estado", "Estatus", "Statut", "Stato"}),
           {table.column({"Email address", "E-Mail-Adresse", "Dirección de correo",
                          "Adresse de courriel", "Indirizzo email", "E-mail"}),
            table.column({"ID number", "ID-Nummer"}), table.column({"Username", "Anmeldename"})}};
 }
 
-/// The number of "Participant 5512", in any language. Empty if it is not of that form.
+}  // namespace
+
 std::string participant_number(const std::string& identifier) {
   const std::size_t start = identifier.find_first_of("0123456789");
   if (start == 0 || start == std::string::npos || !is_digits(identifier.substr(start))) return {};
   return identifier.substr(start);
 }
-
-}  // namespace
 
 bool has_moodle_header(const Table& table) {
   const WorksheetColumns columns = worksheet_columns(table);
@@ -54,10 +56,10 @@ bool has_moodle_header(const Table& table) {
          !participant_number(cell_text(table.rows.front(), 0)).empty();
 }
 
-Sheet moodle_sheet(const Table& table, const GradebookMarks& marks) {
+Sheet moodle_sheet(const Table& table, const ColumnChoice& choice) {
   const WorksheetColumns columns = worksheet_columns(table);
   const std::optional<std::size_t> grade =
-      columns.grade ? columns.grade : table.column({marks.column});
+      columns.grade ? columns.grade : table.column({choice.column});
   if (!grade) {
     throw Error(
         "it looks like a Moodle worksheet, but no heading means \"Grade\" in a language that "
@@ -69,12 +71,13 @@ Sheet moodle_sheet(const Table& table, const GradebookMarks& marks) {
   if (!columns.changeable)
     sheet.warnings.emplace_back("No column tells which grades are locked. Moodle will skip those.");
   for (const CsvRow& row : table.rows) {
-    Entry entry{&row, cell_text(row, columns.name)};
+    Entry entry{row, cell_text(row, columns.name)};
     const std::string identifier = cell_text(row, columns.identifier.value_or(0));
     entry.own_id = is_digits(identifier) ? identifier : participant_number(identifier);
     if (entry.own_id.empty() && entry.name.empty()) continue;
     for (const auto column : columns.other_ids) entry.other_ids.push_back(cell_text(row, column));
     entry.group = cell_text(row, columns.group);
+    entry.status = moodle_status(cell_text(row, columns.status).substr(0, longest_status));
     if (!columns.maximum && table.column({"Scale", "Skala", "Escala", "Barème", "Scala"}))
       throw Error("the assignment is graded on a scale. Give it points, and download it again");
     entry.maximum = cell_maximum(row, maximum_column);

@@ -16,6 +16,9 @@ struct GradeFolder {
   [[nodiscard]] std::filesystem::path results() const { return root / "results.json"; }
   [[nodiscard]] std::filesystem::path marks() const { return root / "marks.csv"; }
   [[nodiscard]] std::filesystem::path gradebook() const { return root / "gradebook-filled.csv"; }
+  [[nodiscard]] std::filesystem::path question_scores() const {
+    return root / "question-scores.csv";
+  }
   [[nodiscard]] std::filesystem::path class_page() const { return root / "class.html"; }
   [[nodiscard]] std::filesystem::path feedback() const { return root / "feedback"; }
   [[nodiscard]] std::filesystem::path feedback_zip() const { return root / "feedback.zip"; }
@@ -25,6 +28,7 @@ struct GradeFolder {
   [[nodiscard]] std::filesystem::path state() const { return root / "grading-state"; }
   [[nodiscard]] std::filesystem::path class_state() const { return state() / "class.json"; }
   [[nodiscard]] std::filesystem::path students() const { return state() / "students.json"; }
+  [[nodiscard]] std::filesystem::path lists() const { return state() / "lists.json"; }
   [[nodiscard]] std::filesystem::path records() const { return state() / "records"; }
   [[nodiscard]] std::filesystem::path slurm() const { return state() / "slurm"; }
   [[nodiscard]] std::filesystem::path ptx(const std::string& lesson,

@@ -38,7 +38,7 @@ std::string gradescope_steps(const Assignment& assignment, const std::string& zi
   const Container container = gradescope_container(assignment);
   const std::string upload = fmt::format(
       "Upload {} as the autograder of a programming assignment, and set its autograder points to "
-      "{:g}. The other {:g} need a GPU: see docs/gradescope.md.",
+      "{:g}. The other {:g} come from `grade`: see docs/gradescope.md.",
       zip, now, assignment.max_points() - now);
   const std::string settings = fmt::format(
       "In its settings, choose the container with {:g} CPU and {:g} GB of memory, and a timeout of "
@@ -54,7 +54,8 @@ std::string prairielearn_steps(const Assignment& assignment) {
   const Container container = prairielearn_container(assignment);
   const std::string steps = fmt::format(
       "Build and push the image in image/, copy questions/{} into your course, and give it {:g} "
-      "auto points. The other {:g} need a GPU: see docs/prairielearn.md. The question's timeout is "
+      "auto points. The other {:g} come from `grade`: see docs/prairielearn.md. The question's "
+      "timeout is "
       "{} minutes.",
       question_name(assignment), now, assignment.max_points() - now, container.seconds / 60);
   return wrapped(steps, 0) +

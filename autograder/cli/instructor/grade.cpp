@@ -5,6 +5,7 @@
 #include <iostream>
 #include <map>
 
+#include "classroom/gradebooks/uploads.hpp"
 #include "classroom/verdicts/class_gpu.hpp"
 #include "cli/common/slurm_job.hpp"
 #include "cli/common/syntax.hpp"
@@ -21,14 +22,14 @@ namespace {
 struct GradeArguments : AssignmentChoice {
   std::string submissions;
   std::string out;
-  std::string gradebook;
-  std::string column;
+  ClassLists lists;
   std::string count_unmeasured;
   std::string student;
   std::string device = "auto";
   int jobs = 0;           // 0 for all cores.
   std::size_t tasks = 0;  // Of a Slurm array; 0 to go by the size of the class.
   SlurmRequest slurm;
+  bool zero_absent = false;
   bool no_sandbox = false;
   bool json = false;
 };
@@ -40,13 +41,13 @@ struct GradeTaskArguments {
   bool no_sandbox = false;
 };
 
-Reporting reporting_of(const GradeArguments& arguments) {
+Reporting reporting_of(const GradeFolder& folder, const GradeArguments& arguments) {
   static const std::map<std::string, Unmeasured> ways{{"", Unmeasured::withhold},
                                                       {"zero", Unmeasured::zero},
                                                       {"full", Unmeasured::full},
                                                       {"scale", Unmeasured::scale}};
-  return {arguments.gradebook, arguments.column, ways.at(arguments.count_unmeasured),
-          arguments.device == "gpu"};
+  return {chosen_lists(folder, arguments.lists), ways.at(arguments.count_unmeasured),
+          arguments.device == "gpu", arguments.zero_absent};
 }
 
 /// This machine's GPUs of the class's model, which is the first one's if the class has none yet.
@@ -124,7 +125,7 @@ std::size_t check_on_slurm(Grading& grading, const GradeArguments& arguments) {
 
 /// An appeal leaves a graded class as it is.
 int grade_one_student(Grading& grading, Sandbox sandbox, const GradeArguments& arguments) {
-  const Submission& student = student_called(grading.intake, arguments.student);
+  const Submission& student = student_called(grading.intake.students, arguments.student);
   const GradingHost host = this_machine(grading, sandbox, arguments);
   const bool first_run = !std::filesystem::exists(grading.folder.class_state());
   if (first_run) write_class_state(grading.folder, grading.state);
@@ -142,7 +143,7 @@ int grade_one_student(Grading& grading, Sandbox sandbox, const GradeArguments& a
     if (!arguments.json) print_replay(replay, grading.assignment.lessons[at], student);
   }
   if (arguments.json) fmt::print("{}\n", dump(appeal_json(grading.intake, student, replays), 2));
-  if (first_run) write_class_files(grading, reporting_of(arguments));
+  if (first_run) write_class_files(grading, reporting_of(grading.folder, arguments));
   return settled ? exit_success : exit_unable;
 }
 
@@ -164,17 +165,20 @@ int run_grade(const GradeArguments& arguments) {
   // An appeal must not replace the copies that were graded.
   std::optional<ScratchFolder> appeal;
   if (!arguments.student.empty() && std::filesystem::exists(folder.class_state())) appeal.emplace();
+  const Reporting reporting = reporting_of(folder, arguments);
+  if (!appeal) withdraw_uploads(folder);
   ProgressLine progress;
   progress.show("reading " + short_path(arguments.submissions));
-  grading.intake = take_in(grading, arguments.submissions, appeal ? appeal->path() : folder.state(),
-                           reporting_of(arguments));
+  grading.intake =
+      take_in(grading, arguments.submissions, appeal ? appeal->path() : folder.state(), reporting);
+  if (!appeal) remember_lists(folder, reporting.lists);
   progress.clear();
   if (!arguments.student.empty()) return grade_one_student(grading, sandbox, arguments);
 
   const std::size_t checked =
       as_array ? check_on_slurm(grading, arguments) : check_here(grading, sandbox, arguments);
   progress.show("writing the marks and pages");
-  const ClassSummary summary = write_class_files(grading, reporting_of(arguments));
+  const ClassSummary summary = write_class_files(grading, reporting);
   progress.clear();
   if (arguments.json) {
     std::cout << std::ifstream(folder.results()).rdbuf() << std::flush;
@@ -210,11 +214,17 @@ void add_grade(CommandLine& line) {
       ->check(CLI::ExistingPath.description(""));
   command.add_option("--out", arguments.out, "A new folder, or an earlier run's")->required();
   add_assignment_options(command, arguments);
+  const auto add_list = [&to = command](const char* name, std::string& file, const char* what) {
+    return to.add_option(name, file, what)
+        ->check((CLI::ExistingFile | CLI::IsMember({"none"})).description(""));
+  };
   CLI::Option* gradebook =
-      command.add_option("--gradebook", arguments.gradebook, "Fill a copy of this export")
-          ->check(CLI::ExistingFile);
-  command.add_option("--column", arguments.column, "Its column, by name or Canvas's id")
+      add_list("--gradebook", arguments.lists.gradebook, "Fill a copy of this export");
+  command.add_option("--column", arguments.lists.column, "Its column, by name or Canvas's id")
       ->needs(gradebook);
+  add_list("--roster", arguments.lists.roster, "A spreadsheet of the students, and their teams");
+  add_list("--parts", arguments.lists.parts, "A spreadsheet of the marks that people gave");
+  command.add_flag("--zero-absent", arguments.zero_absent, "Give 0 to whoever handed in nothing");
   command
       .add_option("--count-unmeasured", arguments.count_unmeasured,
                   "How unmeasured points count in a mark")

@@ -46,9 +46,8 @@ void print_class_summary(const Grading& grading, const ClassSummary& summary, st
     return counted(static_cast<double>(count), noun);
   };
   say(fmt::format("{}: {} from {}, {} with a mark. This run checked {}.", grading.assignment.title,
-                  number(grading.intake.students.size(), "student"),
-                  platform_name(grading.intake.platform), grouped(summary.marked),
-                  number(checked, "file")));
+                  number(summary.students, "student"), platform_name(grading.intake.platform),
+                  grouped(summary.marked), number(checked, "file")));
   const GradeFolder& folder = grading.folder;
   fmt::print("\nIn {}:\n", short_path(folder.root));
   const auto list = [](const std::filesystem::path& file, std::string_view what) {
@@ -56,7 +55,7 @@ void print_class_summary(const Grading& grading, const ClassSummary& summary, st
   };
   list(folder.class_page(), "the class at a glance; start here");
   list(folder.marks(), "the marks, and results.json for scripts");
-  if (!summary.gradebook.empty()) list(folder.gradebook(), summary.gradebook);
+  for (const auto& [file, what] : summary.uploads) list(file, what);
   list(folder.feedback_zip(), "each student's page, named for upload");
   list(folder.adjustments(), "yours, for extensions and marks changed by hand");
 
