@@ -52,8 +52,8 @@ class Enroller {
     const auto owners = owners_of(sheet, "Gradebook");
     for (std::size_t row = 0; row < owners.size(); ++row) {
       const Entry& entry = sheet.entries[row];
-      // Whoever is excused owes nothing.
-      if (!owners[row] && !entry.kept.empty()) continue;
+      // Whoever is excused owes nothing, and a row with no id, such as a total, is no one's.
+      if (!owners[row] && (!entry.kept.empty() || entry.own_id.empty())) continue;
       ClassMember& member = member_of(entry, owners[row]);
       member.row = row;
       note_terms(member.situation, entry, sheet);

@@ -26,11 +26,21 @@ std::string student_name(const Table& table, const CsvRow& row) {
   return last + (last.empty() || first.empty() ? "" : ", ") + first;
 }
 
+/// In any language, it has numbers, and comes before the first student.
 const CsvRow* points_possible_row(const Table& table) {
-  const auto row = std::find_if(table.rows.begin(), table.rows.end(), [&](const CsvRow& one) {
-    return folded_name(student_name(table, one)) == "pointspossible";
+  const auto named = std::ranges::find_if(table.rows, [&](const CsvRow& row) {
+    return folded_name(student_name(table, row)) == "pointspossible";
   });
-  return row == table.rows.end() ? nullptr : &*row;
+  if (named != table.rows.end()) return &*named;
+  for (const CsvRow& row : table.rows) {
+    for (const char* heading : {"ID", "SIS User ID", "SIS Login ID", "Section"}) {
+      if (!cell_text(row, table.column({heading})).empty()) return nullptr;
+    }
+    if (std::ranges::any_of(row.cells,
+                            [](const CsvCell& cell) { return cell_number(cell.text).has_value(); }))
+      return &row;
+  }
+  return nullptr;
 }
 
 /// Those that are neither about the student nor a total.
@@ -125,10 +135,10 @@ Sheet canvas_sheet(const Table& table, const ColumnChoice& choice) {
   const std::vector other_ids{table.column({"SIS User ID"}), table.column({"SIS Login ID"}),
                               table.column({"Integration ID"})};
   for (const CsvRow& row : table.rows) {
-    Entry entry{row, student_name(table, row), cell_text(row, id)};
+    Entry entry{row, student_name(table, row), cell_id(row, id)};
     // Rows such as "Manual Posting" have neither.
     if (&row == points || (entry.name.empty() && entry.own_id.empty())) continue;
-    for (const auto column : other_ids) entry.other_ids.push_back(cell_text(row, column));
+    for (const auto column : other_ids) entry.other_ids.push_back(cell_id(row, column));
     entry.maximum = maximum;
     const std::string mark = ascii_lowered(cell_text(row, sheet.mark_column));
     if (mark == "ex" || mark == "excused") entry.kept = "is excused";

@@ -180,6 +180,7 @@ TEST_F(Gradebooks, GiveTheSameMarksHoweverTheyWereSaved) {
            "Student,ID,Lab 1 (71)\nPoints Possible,,\"1,000.00\"\nA,11,{|950}\nJ,12,{|1000}",
            "Student;ID;Lab 1 (71)\nPoints Possible;;10\nA;11;{|9.5}\nN\xFA\xF1"
            "ez;12;{|10}\n",
+           "Student,ID,Lab 1 (71)\nPuntos posibles,,1.0E+01\nA,11.0,{|9.5}\nJ,12,10\nTotal,,10",
            "LastName,FirstName,ID,Lab 1 (71)\n    Points "
            "Possible,,,10\nOkafor,Ada,11,{|9.5}\nN,J,12,{|10}",
        })
@@ -325,6 +326,8 @@ TEST_F(Gradebooks, ApplyTheLatePolicyByMoodlesStatus) {
            {"Enviado para calificar - 2 horas 5 minutos después", "17.1"},
            {"Remis pour évaluation - En retard de 20 min 3 s", "17.1"},
            {"Ingestuurd om te beoordelen - 2 dagen laat", "?"},
+           {"Submitted for grading – 2 hours late", "17.1"},
+           {"Submitted for grading, 2 hours late", "?"},
            {"Draft (not submitted)", "?"},
            {"Reopened - 4 days late", "?"},
            {"", "?"}})
@@ -387,7 +390,7 @@ TEST_F(Gradebooks, GiveATeamsMarkToEachMemberOnTheRoster) {
 TEST_F(Gradebooks, AddThePartsThatPeopleMark) {
   assignment_.parts = {{"Report", 5}};
   EXPECT_EQ(grade(), "11=? 12=?");
-  lists_.roster = file("roster.csv", "id,team\n11,Red\n12,Blue\n13,Red\n14,Blue\n");
+  lists_.roster = file("roster.csv", "id,team\n11,Red\n12,Blue\n13,Red\n14.0,Blue\nTotal,\n");
   lists_.parts =
       file("parts.csv", "id;report;comment\n11;4,5;\"<b>Clear\nand short\"\n12;;\n77;1;\n");
   EXPECT_EQ(grade(), "11=23.5 12=? 13=23.5 14=?");

@@ -15,10 +15,8 @@ namespace {
 using Rows = std::set<std::size_t>;
 using RowIndex = std::map<std::string, Rows>;
 
-/// Spreadsheets drop a number's leading zeros, and scripts give it a decimal point.
+/// Spreadsheets drop a number's leading zeros.
 std::string id_key(const std::string& id) {
-  if (id.ends_with(".0") && is_digits(id.substr(0, id.size() - 2)))
-    return id_key(id.substr(0, id.size() - 2));
   if (!is_digits(id)) return ascii_lowered(id);
   return id.substr(std::min(id.find_first_not_of('0'), id.size() - 1));
 }

@@ -64,7 +64,7 @@ bool is_unsubmitted(const std::string& state) {
 }  // namespace
 
 HandInStatus moodle_status(const std::string& text) {
-  static const std::regex dash(" -( |$)");
+  static const std::regex dash(" (-|–|—)( |$)");
   static const std::regex year(R"(\d{4})");
   static const std::regex digit(R"(\d)");
   const std::vector<std::string> pieces(
@@ -72,6 +72,7 @@ HandInStatus moodle_status(const std::string& text) {
   if (text.empty()) return {};
   HandInStatus status{.known = true};
   if (is_unsubmitted(pieces.front())) status.unsubmitted = pieces.front();
+  status.late_by_unknown_time = std::regex_search(pieces.front(), digit);
   // Two remarks have numbers: the date of an extension, and how late the work is.
   for (std::size_t at = 1; at < pieces.size(); ++at) {
     if (std::regex_search(pieces[at], year)) {

@@ -72,10 +72,10 @@ Sheet moodle_sheet(const Table& table, const ColumnChoice& choice) {
     sheet.warnings.emplace_back("No column tells which grades are locked. Moodle will skip those.");
   for (const CsvRow& row : table.rows) {
     Entry entry{row, cell_text(row, columns.name)};
-    const std::string identifier = cell_text(row, columns.identifier.value_or(0));
+    const std::string identifier = cell_id(row, columns.identifier.value_or(0));
     entry.own_id = is_digits(identifier) ? identifier : participant_number(identifier);
     if (entry.own_id.empty() && entry.name.empty()) continue;
-    for (const auto column : columns.other_ids) entry.other_ids.push_back(cell_text(row, column));
+    for (const auto column : columns.other_ids) entry.other_ids.push_back(cell_id(row, column));
     entry.group = cell_text(row, columns.group);
     entry.status = moodle_status(cell_text(row, columns.status).substr(0, longest_status));
     if (!columns.maximum && table.column({"Scale", "Skala", "Escala", "Barème", "Scala"}))

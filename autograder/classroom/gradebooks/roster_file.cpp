@@ -46,6 +46,12 @@ std::optional<std::chrono::sys_seconds> submitted_at(const CsvRow& row,
   return std::chrono::sys_seconds(std::chrono::seconds(timegm(&time) - offset));
 }
 
+/// Lists also have rows such as a column's total.
+bool is_someone(const Entry& entry) {
+  const std::string words = folded_name(entry.own_id + entry.name + entry.group);
+  return !words.empty() && words != "total" && words != "average" && words != "pointspossible";
+}
+
 }  // namespace
 
 bool has_roster_header(const Table& table) {
@@ -66,15 +72,14 @@ Sheet roster_sheet(const Table& table) {
     const std::string last = cell_text(row, columns.last_name);
     if (entry.name.empty()) entry.name = first + (first.empty() || last.empty() ? "" : " ") + last;
     for (const std::size_t column : columns.ids) {
-      std::string id = cell_text(row, column);
+      std::string id = cell_id(row, column);
       if (column == table.column({"Identifier"}) && !participant_number(id).empty())
         id = participant_number(id);
       if (id.empty()) continue;
       if (entry.own_id.empty()) entry.own_id = id;
       entry.other_ids.push_back(id);
     }
-    const bool nobody = entry.own_id.empty() && entry.name.empty() && entry.group.empty();
-    if (!nobody && folded_name(entry.name) != "pointspossible") sheet.entries.push_back(entry);
+    if (is_someone(entry)) sheet.entries.push_back(entry);
   }
   return sheet;
 }

@@ -85,6 +85,12 @@ std::string cell_text(const CsvRow& row, std::optional<std::size_t> column) {
   return showable_name(cell_prose(row, column));
 }
 
+std::string cell_id(const CsvRow& row, std::optional<std::size_t> column) {
+  const std::string text = cell_text(row, column);
+  const std::string whole = text.substr(0, text.size() - 2);
+  return text.ends_with(".0") && is_digits(whole) ? whole : text;
+}
+
 std::optional<double> cell_number(std::string text) {
   std::erase(text, ' ');
   // With both marks, the first only groups the thousands.
@@ -93,7 +99,7 @@ std::optional<double> cell_number(std::string text) {
   if (comma != std::string::npos && point != std::string::npos)
     std::erase(text, comma < point ? ',' : '.');
   std::replace(text.begin(), text.end(), ',', '.');
-  if (text.find_first_not_of("-.0123456789") != std::string::npos) return std::nullopt;
+  if (text.find_first_not_of("+-.0123456789eE") != std::string::npos) return std::nullopt;
   double number = 0;
   const char* end = text.data() + text.size();
   const std::from_chars_result read = std::from_chars(text.data(), end, number);

@@ -46,6 +46,9 @@ std::string cell_text(const CsvRow& row, std::optional<std::size_t> column);
 /// The same with its line breaks, where cell_text() spells out every control character.
 std::string cell_prose(const CsvRow& row, std::optional<std::size_t> column);
 
+/// Without the decimal point that scripts give to a number.
+std::string cell_id(const CsvRow& row, std::optional<std::size_t> column);
+
 /// "9.5" or "9,5".
 std::optional<double> cell_number(std::string text);
 
