@@ -123,7 +123,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   std::filesystem::create_directories(folder.feedback());
   StreamedFile results(folder, folder.results());
   StreamedFile table(folder, folder.marks());
-  FeedbackUpload feedback(folder.feedback_zip(), intake.platform);
+  FeedbackUpload feedback(folder.feedback_zip(), intake.platform, enrolment);
   ClassPage class_page(assignment);
   MarkUploads uploads(enrolment, intake.platform);
   ClassSummary summary;
@@ -138,7 +138,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
                       member.adjustment, reporting.unmeasured, member.situation);
     const std::string page = feedback_page(marks, student, assignment);
     write_file(folder.feedback() / (student.file_name + ".html"), page);
-    if (member.in_download) feedback.add(student, marks, page);
+    feedback.add(member, marks, page);
     uploads.add(member, marks);
     if (member.is_team) continue;  // Its members are listed in its place.
     results.add(summary.students++ == 0 ? "\n" : ",\n");

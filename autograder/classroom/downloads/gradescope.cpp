@@ -58,6 +58,8 @@ std::vector<Submitter> read_submitters(const Listed& metadata) {
         piece.clear();
         first_line = number;
       }
+      if (line.ends_with('\r')) line.pop_back();
+      std::ranges::replace(line, '\r', '\n');
       piece += line + '\n';
     }
     add_submitters(piece, submitters);
@@ -65,6 +67,7 @@ std::vector<Submitter> read_submitters(const Listed& metadata) {
     throw Error("{} is damaged in the entry at line {} ({})", metadata.name, first_line,
                 showable_name(error.msg));
   }
+  if (submitters.empty()) throw Error("{} names no student", metadata.name);
   return submitters;
 }
 

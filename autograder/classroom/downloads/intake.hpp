@@ -77,9 +77,9 @@ struct Submission {
 
   std::vector<std::string> notes;  ///< For the instructor: each choice made, each file left out.
   std::vector<std::string> attention;  ///< What they should look at, though there is a mark.
-  std::string feedback_name;  ///< For the platform's bulk upload; empty if that cannot be used.
-  std::int64_t version = 0;   ///< Grows with each resubmission; 0 if the download does not tell.
-  std::optional<Cut> cut;     ///< For a repository.
+  std::string feedback_name;           ///< For Canvas's bulk upload; empty if that cannot be used.
+  std::int64_t version = 0;  ///< Grows with each resubmission; 0 if the download does not tell.
+  std::optional<Cut> cut;    ///< For a repository.
 };
 
 /// A class's submissions.

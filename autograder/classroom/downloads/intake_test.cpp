@@ -131,8 +131,9 @@ TEST_F(Downloads, KnowsAFileByItsName) {
 }
 
 TEST_F(Downloads, KnowsAFileByTheFunctionThatItDefines) {
-  for (const char* source : {"void f(int (*g)(int)) {", "void f\n(/* ) */) noexcept\r\n{",
-                             "void f(); // it's\nauto f() -> void {"})
+  for (const char* source :
+       {"void f(int (*g)(int)) {", "// old line ends\rvoid f() {",
+        "void f\n(/* ) */) noexcept\r\n{", "void f(); // it's\nauto f() -> void {"})
     EXPECT_TRUE(downloads::defines_function(source, "f")) << source;
   for (const char* source : {"void f();", "// void f() {", "/* void f() { */", "\"\\\" f() {\"",
                              "void ff() {", "if (f(1)) {", "f(", "/*", "\"\\"})
@@ -265,8 +266,9 @@ TEST_F(Downloads, FeedbackForCanvasIsOfTheTypeThatItIsRenamedTo) {
                                    {"e_5_text.html", "<p>"}});
   LessonResult result{.lesson = "01-copy", .file = "01-copy.cu"};
   result[Check::safe] = {Status::fail, {{Kind::race, {"01-copy.cu", 7}, "two lanes write"}}};
-  FeedbackUpload upload(folder_ / "feedback.zip", intake.platform);
-  for (const Submission& student : intake.students) upload.add(student, {{{result}}}, "<html>");
+  const Enrolment enrolment;
+  FeedbackUpload upload(folder_ / "feedback.zip", intake.platform, enrolment);
+  for (const Submission& student : intake.students) upload.add({student}, {{{result}}}, "<html>");
   EXPECT_THAT(upload.finish(), ElementsAre(HasSubstr("by hand: 4, 5.")));
 
   const auto unpacked = [&](const std::string& bytes) {
@@ -313,7 +315,44 @@ TEST_F(Downloads, ReadsMoodle) {
   EXPECT_EQ(intake.platform, Platform::moodle);
   EXPECT_EQ(outline(intake), "5512=a 5513=j 5514=k");
   EXPECT_EQ(intake.students[1].name, "José Núñez");
-  EXPECT_EQ(intake.students[2].feedback_name, "Kim 2 Lee_5514_assignsubmission_file_feedback.html");
+}
+
+TEST_F(Downloads, FeedbackForMoodleHasOnlyNumbersThatTheWorksheetVouchesFor) {
+  const Intake intake = read_both({{"Team B_11_assignsubmission_file/01-copy.cu", code("b")}});
+  put(folder_.path(),
+      {{"none.toml", ""},
+       {"sheet.csv",
+        "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 11,Ada,Team A,,10\n"
+        "Participant 12,.Bo_2_Li,Team B,,10\nParticipant 13,Cy,Team B,,10\n"}});
+  std::vector<std::string> concerns;
+  const auto names = [&](const ClassLists& lists) {
+    const Enrolment enrolment = enrol(intake, {.lessons = lessons_}, lists, folder_ / "none.toml");
+    FeedbackUpload upload(folder_ / "feedback.zip", intake.platform, enrolment);
+    for (const ClassMember& member : enrolment.members) upload.add(member, {}, "<html>");
+    concerns = upload.finish();
+    ArchiveAllowance allowance;
+    ArchiveReader reader(folder_ / "feedback.zip", allowance);
+    std::vector<std::string> found;
+    while (const auto entry = reader.next()) found.push_back(entry->name);
+    return found;
+  };
+  EXPECT_THAT(names({}), ElementsAre("11.html"));
+  EXPECT_THAT(concerns, ElementsAre(HasSubstr("--gradebook")));
+  EXPECT_THAT(names({.gradebook = folder_ / "sheet.csv"}),
+              ElementsAre("Bo 2 Li_12_assignsubmission_file_feedback.html",
+                          "Cy_13_assignsubmission_file_feedback.html"));
+  EXPECT_THAT(concerns, IsEmpty());
+}
+
+TEST_F(Downloads, ReadsGradescopesListWithAnyLineEndsButNotAnEmptyOne) {
+  const auto with = [&](const std::string& list) {
+    return outline(
+        read_both({{"submission_metadata.yml", list}, {"submission_1/01-copy.cu", code("a")}}));
+  };
+  for (const char* end : {"\r", "\r\n"})
+    EXPECT_EQ(with(fmt::format("---{0}submission_1:{0}  :submitters:{0}  - :sid: '7'{0}", end)),
+              "7=a");
+  EXPECT_THAT([&] { with(""); }, ThrowsMessage<Error>(HasSubstr("names no student")));
 }
 
 TEST_F(Downloads, ReadsBlackboard) {

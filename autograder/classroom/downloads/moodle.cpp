@@ -1,6 +1,4 @@
 // Moodle: NAME_PARTICIPANT_assignsubmission_PLUGIN, then a folder's files or _FILE.
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "classroom/downloads/roster.hpp"
@@ -26,16 +24,8 @@ Roster moodle_roster(const Listing& files) {
       id = name.substr(last + 1);
       name.erase(last);
     }
-    // On upload, Moodle takes whatever follows the first `_` for the number, and it passes over
-    // names that start with `.` or `~`.
     std::replace(name.begin(), name.end(), '_', ' ');
-    Owner& owner = roster.owner(id, name);
-    if (is_digits(id)) {
-      owner.student.feedback_name =
-          fmt::format("{}_{}{}file_feedback.html",
-                      name.substr(std::min(name.find_first_not_of(".~"), name.size())), id, marker);
-    }
-    owner.files.push_back(
+    roster.owner(id, name).files.push_back(
         without_prefix(file, std::min(top.find('_', at + marker.size()), top.size())));
   }
   return roster;

@@ -41,7 +41,7 @@ std::string_view take_token(std::string_view& rest) {
     std::size_t length = 1;
     bool token = false;
     if (rest.starts_with("//")) {
-      length = rest.find('\n');
+      length = rest.find_first_of("\r\n");
     } else if (rest.starts_with("/*")) {
       length = std::min(rest.find("*/", 2), rest.size()) + 2;
     } else if (rest.front() == '"' || rest.front() == '\'') {
