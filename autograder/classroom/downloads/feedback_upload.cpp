@@ -105,8 +105,8 @@ std::vector<std::string> FeedbackUpload::finish() {
   }
   if (platform_ != Platform::canvas) return {};
   return {fmt::format(
-      "Canvas will not take these students' pages from feedback.zip, since they attached nothing "
-      "that a page can be sent as. Attach them by hand: {}.",
+      "Canvas will not take these students' pages from feedback.zip, since warplab knows no "
+      "attachment of theirs that a page can be sent as. Attach them by hand: {}.",
       fmt::join(by_hand_, ", "))};
 }
 
