@@ -110,7 +110,7 @@ std::optional<Listed> listed_entry(const ArchiveEntry& entry) {
   bool escapes = entry.name.starts_with('/');
   for (const std::string& part : split(entry.name, '/')) {
     if (part == ".git" && entry.name.ends_with(".git/HEAD")) {
-      return Listed{.name = name.empty() ? part : name + '/' + part,
+      return Listed{.name = name + (name.empty() ? ".git" : "/.git"),
                     .kind = FileKind::repository,
                     .problem = "it is in an archive. Unpack that, and give the folder"};
     }
