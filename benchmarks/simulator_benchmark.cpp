@@ -15,6 +15,7 @@
 #include "analysis/fault_checks.hpp"
 #include "analysis/writers.hpp"
 #include "device/simulated_device.hpp"
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"

@@ -55,7 +55,11 @@ endfunction()
 function(warplab_install target destination search_path)
   set_target_properties(${target} PROPERTIES INSTALL_RPATH "${search_path}"
                         INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
-  install(TARGETS ${target} RUNTIME_DEPENDENCY_SET libraries DESTINATION ${destination})
+  if("OPTIONAL" IN_LIST ARGN)  # It may not have been built, and needs no libraries of its own.
+    install(TARGETS ${target} DESTINATION ${destination} OPTIONAL)
+  else()
+    install(TARGETS ${target} RUNTIME_DEPENDENCY_SET libraries DESTINATION ${destination})
+  endif()
 endfunction()
 
 # warplab_test(NAME SOURCES files... USES targets... [GROUPS fixtures...])

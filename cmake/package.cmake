@@ -15,8 +15,21 @@ set(bundled "[]")
 foreach(private IN LISTS WARPLAB_PRIVATE_FOLDERS)
   string(JSON index LENGTH "${bundled}")
   string(JSON bundled SET "${bundled}" ${index} "\"private/${index}\"")
-  install(DIRECTORY "${private}/lessons" "${private}/exercises" "${private}/solutions" "${private}/profiles"
-          DESTINATION private/${index} OPTIONAL)
+  install(DIRECTORY "${private}/lessons" "${private}/profiles"
+          DESTINATION private/${index} COMPONENT private OPTIONAL)
+  # An author's own exercises may be solved, so the stubs go in their place.
+  string(CONFIGURE [[
+    set(copy "${CMAKE_INSTALL_PREFIX}/private/@index@")
+    file(GLOB stubs [=[@private@/lessons/*/stub.cu]=])
+    foreach(stub IN LISTS stubs)
+      get_filename_component(lesson "${stub}" DIRECTORY)
+      get_filename_component(lesson "${lesson}" NAME)
+      file(INSTALL "${stub}" DESTINATION "${copy}/exercises" RENAME "${lesson}.cu")
+    endforeach()
+    if("$ENV{WARPLAB_PRIVATE_SOLUTIONS}" STREQUAL "ON" AND EXISTS [=[@private@/solutions]=])
+      file(INSTALL [=[@private@/solutions]=] DESTINATION "${copy}")
+    endif()]] install_answers @ONLY)
+  install(CODE "${install_answers}" COMPONENT private)
 endforeach()
 if(WARPLAB_PRIVATE_FOLDERS)
   file(WRITE "${PROJECT_BINARY_DIR}/private.json" "{\"format\": 1, \"folders\": ${bundled}}\n")

@@ -1,4 +1,6 @@
 add_custom_target(suites)
+add_custom_target(without_private_lessons)
+add_dependencies(without_private_lessons warplab confine)
 
 function(warplab_suite_options target)
   # A reference runs over hundreds of megabytes when an answer is timed.
@@ -44,26 +46,45 @@ list(REVERSE newest_first)
 foreach(private IN LISTS newest_first)
   file(GLOB private_manifests CONFIGURE_DEPENDS "${private}/lessons/*/lesson.toml")
   list(APPEND private_lessons ${private_manifests})
+  file(GLOB sources CONFIGURE_DEPENDS "${private}/lessons/*/suite.cpp")
+  list(APPEND private_sources ${sources})
 endforeach()
 
+set(seen "")
+set(private_suites "")
 foreach(manifest IN LISTS manifests private_lessons)
   cmake_path(GET manifest PARENT_PATH folder)
   cmake_path(GET folder FILENAME lesson)
-  if(TARGET ${lesson}-suite)  # An older copy of a private lesson.
+  if(lesson IN_LIST seen)  # An older copy of a private lesson.
+    continue()
+  endif()
+  list(APPEND seen "${lesson}")
+  set(suite "${PROJECT_BINARY_DIR}/lib/warplab/${lesson}-suite")
+  if(manifest IN_LIST private_lessons AND
+     NOT ("${folder}/suite.cpp" IN_LIST private_sources AND lesson MATCHES "^[A-Za-z0-9_.+-]+$"))
+    file(REMOVE "${suite}")  # The program says what is wrong, to whoever asks for this lesson.
     continue()
   endif()
   warplab_lesson(${lesson} "${folder}")
   add_dependencies(suites ${lesson}-suite)
-  warplab_install(${lesson}-suite lib/warplab "$ORIGIN;$ORIGIN/..")
-  install(FILES "${PROJECT_BINARY_DIR}/lib/warplab/${lesson}-caller.o" DESTINATION lib/warplab)
-  if(manifest IN_LIST private_lessons)  # So that warplab can tell which copy the suite was built from.
-    configure_file("${folder}/suite.cpp" "${PROJECT_BINARY_DIR}/lib/warplab/${lesson}-suite.cpp" COPYONLY)
+  if(manifest IN_LIST private_lessons)
+    string(APPEND private_suites "${lesson}-suite\n")
+    set(if_built OPTIONAL)
+    # So that warplab can tell which copy the suite was built from.
+    configure_file("${folder}/suite.cpp" "${suite}.cpp" COPYONLY)
     install(FILES "${folder}/suite.cpp" DESTINATION lib/warplab RENAME ${lesson}-suite.cpp)
   else()
-    file(REMOVE "${PROJECT_BINARY_DIR}/lib/warplab/${lesson}-suite.cpp")
+    add_dependencies(without_private_lessons ${lesson}-suite)
+    set(if_built "")
+    file(REMOVE "${suite}.cpp")
   endif()
+  warplab_install(${lesson}-suite lib/warplab "$ORIGIN;$ORIGIN/.." ${if_built})
+  install(FILES "${PROJECT_BINARY_DIR}/lib/warplab/${lesson}-caller.o" DESTINATION lib/warplab ${if_built})
 
   if(WARPLAB_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/solutions/${lesson}.cu")
     add_test(NAME ${lesson} COMMAND ${lesson}-suite --gtest_brief=1 --seed 1 --file "${PROJECT_SOURCE_DIR}/solutions/${lesson}.cu")
   endif()
 endforeach()
+
+# The launcher builds these one by one if the whole build fails.
+file(WRITE "${PROJECT_BINARY_DIR}/private-suites" "${private_suites}")

@@ -20,7 +20,7 @@ bool is_built(const Lesson& lesson) {
 
 }  // namespace
 
-Coursework chosen_coursework(const AssignmentChoice& choice) {
+Coursework coursework_to_check(const AssignmentChoice& choice) {
   Course course = open_course();
   Assignment assignment = !choice.assignment.empty() ? read_assignment(choice.assignment, course)
                           : !choice.lessons.empty()  ? plain_assignment(course, choice.lessons)
@@ -30,6 +30,14 @@ Coursework chosen_coursework(const AssignmentChoice& choice) {
     remember_private_folder(course.root, assignment.private_folder);
   }
   return {std::move(course), std::move(assignment)};
+}
+
+Coursework chosen_coursework(const AssignmentChoice& choice) {
+  Coursework work = coursework_to_check(choice);
+  if (choice.assignment.empty() && choice.lessons.empty() &&
+      !std::filesystem::exists(work.course.root / assignment_file_name))
+    work.course.refuse_broken();
+  return work;
 }
 
 void require_suites(const std::vector<Lesson>& lessons) {

@@ -19,6 +19,9 @@ struct Coursework {
 
 /// With neither option, the course's own assignment. A private folder that the file names is
 /// remembered, so that the launcher builds its lessons.
+Coursework coursework_to_check(const AssignmentChoice& choice);
+
+/// The same for marks, which must not leave out a lesson that is broken. That is an Error.
 Coursework chosen_coursework(const AssignmentChoice& choice);
 
 /// Throws an Error if a lesson's suite has not been built, as a new private lesson's has not.

@@ -2,10 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "cli/commands.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
+#include "process/scratch_folder.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab::cli {
@@ -56,6 +58,9 @@ int run_command_line(std::vector<std::string> words) {
                          add_grade_upload, add_grade,   add_grade_task, add_launcher_commands})
     add(line);
   try {
+    clean_up_on_signals();
+    // A write past `ulimit -f` then fails as on a full disk. Children would inherit SIG_IGN.
+    std::signal(SIGXFSZ, [](int) {});
     std::ranges::reverse(words);  // As CLI11 wants them.
     line.app.parse(words);
     return line.action();

@@ -15,12 +15,16 @@ namespace {
 
 /// The names of the lessons that one item of a list stands for: "7", "07-transpose" or "7-9".
 std::vector<std::string> lessons_in_item(const Course& course, const std::string& item) {
+  // A number must not skip a broken lesson, nor stand for the one that it clashes with.
+  if (std::regex_match(item, std::regex(R"(\d{1,4})")))
+    course.refuse_broken(std::stoi(item), std::stoi(item));
   std::smatch ends;
   if (!std::regex_match(item, ends, std::regex(R"((\d{1,4}) *- *(\d{1,4}))")))
     return {course.lesson(item).name};
   const int first = std::stoi(ends[1]);
   const int last = std::stoi(ends[2]);
   if (first > last) throw Error("the lessons {} run backwards: write {}-{}", item, last, first);
+  course.refuse_broken(first, last);
   // A course may skip numbers, but an end that it lacks is more likely a slip.
   std::vector<std::string> names{course.lesson(std::to_string(first)).name,
                                  course.lesson(std::to_string(last)).name};

@@ -26,6 +26,8 @@ struct Terms {
   std::vector<std::string> required{};  ///< Techniques, on top of the lesson's.
   std::vector<std::string> forbidden{};
   std::optional<double> threshold{};  ///< The instructor's, or else that of the target GPU.
+  bool hints = true;
+  std::vector<Size> hidden_sizes{};  ///< Only `grade` runs them.
 
   bool operator==(const Terms&) const = default;
 };
@@ -65,7 +67,7 @@ struct Assignment {
 Assignment read_assignment(const std::filesystem::path& file, const Course& course);
 
 /// A file that reads back as the same assignment wherever its lessons and its GPU's profile are.
-/// It names no private folder, and holds none of the instructor's comments.
+/// It names no private folder, and holds no hidden size and none of the instructor's comments.
 std::string assignment_text(const Assignment& assignment);
 
 /// The usual points and no further terms, for lessons such as "1-4" or "1,3,7-9", or for all of

@@ -104,7 +104,7 @@ void refuse_contradictions(const Terms& terms, const Lesson& lesson) {
   }
 }
 
-/// The top of the file and a lesson's own table have these keys in common.
+/// The top of the file and a lesson's own table have these keys in common, but for the sizes.
 void add_terms(const Table& table, const Lesson& lesson, Terms& terms) {
   const auto add_techniques = [&](std::string_view key, std::vector<std::string>& list) {
     if (!table.entries().contains(key)) return;
@@ -120,6 +120,14 @@ void add_terms(const Table& table, const Lesson& lesson, Terms& terms) {
   add_techniques("forbid", terms.forbidden);
   if (const auto threshold = number_within(table, "threshold", 0.01, 2.0))
     terms.threshold = threshold;
+  terms.hints = table.optional<bool>("hints").value_or(terms.hints);
+  if (table.entries().contains("hidden_sizes")) {
+    on_line_of(table.node("hidden_sizes"), [&] {
+      terms.hidden_sizes = table.required<std::vector<Size>>("hidden_sizes");
+      Lesson trial = lesson;
+      for (const Size& size : terms.hidden_sizes) add_size(trial, size);
+    });
+  }
   if (!table.entries().contains("points")) return;
   const Table points(&table.node("points"), "points",
                      {"compiles", "correct", "safe", "efficient", "bandwidth"});
@@ -138,8 +146,10 @@ void add_lesson_tables(const toml::node& node, const Course& course, Assignment&
       if (!assignment.terms.contains(lesson.name))
         throw Error("{} is not among the assignment's 'lessons'", lesson.name);
       if (!seen.insert(lesson.name).second) throw Error("{} has two tables", lesson.name);
-      add_terms({&entry.second, "lesson.N", {"points", "require", "forbid", "threshold"}}, lesson,
-                assignment.terms.at(lesson.name));
+      add_terms({&entry.second,
+                 "lesson.N",
+                 {"points", "require", "forbid", "threshold", "hints", "hidden_sizes"}},
+                lesson, assignment.terms.at(lesson.name));
     });
   }
 }
@@ -174,7 +184,7 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
   const Table top(
       &document, "the top",
       {"format", "title", "lessons", "private", "gpu", "nvcc", "architecture", "due", "require",
-       "forbid", "threshold", "points", "late", "parts", "lesson", "time_zone"});
+       "forbid", "threshold", "hints", "points", "late", "parts", "lesson", "time_zone"});
   std::filesystem::path private_folder;
   if (const auto given = top.optional<std::string>("private")) {
     private_folder = std::filesystem::weakly_canonical(folder / *given);
@@ -234,6 +244,7 @@ std::string terms_text(const Terms& terms) {
   if (!terms.forbidden.empty())
     text += fmt::format("forbid = [\"{}\"]\n", fmt::join(terms.forbidden, "\", \""));
   if (terms.threshold) text += fmt::format("threshold = {}\n", *terms.threshold);
+  if (!terms.hints) text += "hints = false\n";
   return text;
 }
 

@@ -3,6 +3,7 @@
 namespace warplab {
 
 WARPLAB_DEFINE_JSON(CheckOptions, use_gpu, seed, quick, threshold, required, forbidden, gpu_model,
-                    architecture, sandbox, scale, input, threads, memory_bytes, may_shrink)
+                    architecture, sandbox, scale, input, threads, memory_bytes, may_shrink,
+                    own_files, hidden_sizes)
 
 }  // namespace warplab

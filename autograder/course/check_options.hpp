@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "course/lesson.hpp"
 #include "model/json.hpp"
 #include "process/sandbox.hpp"
 
@@ -37,6 +38,10 @@ struct CheckOptions {
   bool may_shrink = true;
   /// For the whole suite. Each of its steps has a limit too, but it may have to queue for a GPU.
   std::chrono::seconds patience = std::chrono::hours(2);
+
+  std::vector<std::string> own_files{};  ///< Those of the answer's, for a sandbox to show.
+  std::vector<Size> hidden_sizes{};      ///< On top of the lesson's.
+  bool hints = true;                     ///< Findings say how to mend what is wrong.
 };
 
 WARPLAB_DECLARE_JSON(CheckOptions)

@@ -33,7 +33,15 @@ const Lesson& Course::lesson(const std::string& word) const {
       return candidate;
     names.push_back(candidate.name);
   }
+  if (const int number = std::atoi(stem.c_str()); number != 0) refuse_broken(number, number);
   throw Error("there is no lesson '{}'. The lessons are {}", word, fmt::join(names, ", "));
+}
+
+void Course::refuse_broken(int first, int last) const {
+  for (const auto& [name, reason] : broken) {
+    if (const int number = std::atoi(name.c_str()); first <= number && number <= last)
+      throw Error("{} cannot be used: {}", name, reason);
+  }
 }
 
 fs::path course_root() {
@@ -48,14 +56,18 @@ fs::path course_root() {
   return home_course();
 }
 
+std::vector<std::string> lesson_names(const fs::path& root) {
+  std::vector<std::string> names;
+  for (const fs::path& folder : sorted_entries(root / "lessons")) {
+    std::error_code unreadable;
+    if (fs::exists(folder / "lesson.toml", unreadable)) names.push_back(folder.filename());
+  }
+  return names;
+}
+
 std::vector<Lesson> lessons_under(const fs::path& root) {
   std::vector<Lesson> lessons;
-  std::error_code missing;
-  for (const auto& entry : fs::directory_iterator(root / "lessons", missing)) {
-    if (fs::exists(entry.path() / "lesson.toml"))
-      lessons.push_back(read_lesson(root, entry.path().filename()));
-  }
-  std::ranges::sort(lessons, {}, &Lesson::name);
+  for (const std::string& name : lesson_names(root)) lessons.push_back(read_lesson(root, name));
   return lessons;
 }
 
@@ -63,7 +75,7 @@ Course open_course(const fs::path& root) {
   Course course{root, lessons_under(root)};
   for (const fs::path& folder : private_folders(root)) {
     // One that has been moved or emptied must not stop every command.
-    if (!lessons_under(folder).empty()) add_private_lessons(course, folder);
+    if (!lesson_names(folder).empty()) add_private_lessons(course, folder);
   }
   if (course.lessons.empty())
     throw Error("there are no lessons in {}", (root / "lessons").string());

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <limits>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -11,17 +13,25 @@ namespace warplab {
 /// A folder with lessons/, exercises/ and perhaps solutions/ and profiles/.
 struct Course {
   std::filesystem::path root;
-  std::vector<Lesson> lessons;  ///< In order.
+  std::vector<Lesson> lessons;                  ///< In order.
+  std::map<std::string, std::string> broken{};  ///< Private lessons that cannot be used, and why.
 
-  /// By its number or its folder's name. Throws an Error that lists the lessons.
+  /// By its number or its folder's name. Throws an Error that lists the lessons, or says what
+  /// is wrong with this one.
   [[nodiscard]] const Lesson& lesson(const std::string& word) const;
+
+  /// Throws an Error if a broken lesson has one of these numbers.
+  void refuse_broken(int first = 0, int last = std::numeric_limits<int>::max()) const;
 };
 
 /// $WARPLAB_COURSE; or else the folder from `init` or `handout` that the working folder is in; or
 /// else the bundle that this program is in, or the checkout it was built from.
 std::filesystem::path course_root();
 
-/// The lessons under `root`/lessons, in order.
+/// The names of the lessons under `root`/lessons, in order.
+std::vector<std::string> lesson_names(const std::filesystem::path& root);
+
+/// Those lessons.
 std::vector<Lesson> lessons_under(const std::filesystem::path& root);
 
 /// Lessons are found by their folders, also in the private folders that the course remembers.

@@ -9,6 +9,7 @@
 #include "course/progress.hpp"
 #include "course/share_chart.hpp"
 #include "course/tuning_steps.hpp"
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "process/scratch_folder.hpp"
 

@@ -105,6 +105,36 @@ std::string Lesson::size_text(const Size& size) const {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+void add_size(Lesson& lesson, const Size& size) {
+  const auto elements = [](const Size& extents) {
+    double product = 1;
+    for (const std::uint64_t extent : extents)
+      product *= static_cast<double>(std::max<std::uint64_t>(extent, 1));
+    return product;
+  };
+  if (size.size() != lesson.size_names.size())
+    throw Error("a size of {} is written [{}]", lesson.name, fmt::join(lesson.size_names, ", "));
+  if (elements(size) > elements(lesson.timed_size)) {
+    throw Error("{} is larger than the timed size, {}", lesson.size_text(size),
+                lesson.size_text(lesson.timed_size));
+  }
+  const bool small = std::ranges::any_of(
+      lesson.checked_sizes, [&](const Size& other) { return elements(size) <= elements(other); });
+  if (std::ranges::count(lesson.checked_sizes, size) == 0 &&
+      std::ranges::count(lesson.sampled_sizes, size) == 0)
+    (small ? lesson.checked_sizes : lesson.sampled_sizes).push_back(size);
+}
+
+std::string manifest_without_hints(const Lesson& lesson) {
+  return from_toml_file(lesson.folder() / "lesson.toml", [](toml::table document) {
+    document.insert_or_assign("hints", toml::array());
+    document["bandwidth"].as_table()->insert_or_assign("suggestion", "");
+    std::ostringstream text;
+    text << toml::toml_formatter(document, toml::format_flags::allow_unicode_strings) << '\n';
+    return text.str();
+  });
+}
+
 std::string lesson_heading(const Lesson& lesson) {
   return fmt::format("Lesson {}: {}", lesson.number, lesson.title);
 }

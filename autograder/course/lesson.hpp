@@ -71,6 +71,13 @@ constexpr std::uint64_t memory_to_check(std::uint64_t buffer_bytes) {
   return buffer_bytes * 3 / 2 + (std::uint64_t{128} << 20);
 }
 
+/// Adds a size to the small ones if it is no larger than they are, and otherwise to the large ones.
+/// Throws an Error if it has the wrong number of extents, or is larger than the timed size.
+void add_size(Lesson& lesson, const Size& size);
+
+/// The text of the lesson's manifest, with no hints and no suggestion for speed.
+std::string manifest_without_hints(const Lesson& lesson);
+
 /// "Lesson 7: Transposing a matrix".
 std::string lesson_heading(const Lesson& lesson);
 

@@ -132,7 +132,7 @@ TEST(Saves, ReportsEachSaveOnceItHasSettled) {
   const std::filesystem::path file = folder / "a.cu";
   write_file(file, "a");
   const auto written = last_write_time(file);
-  SaveWatcher watcher(file);
+  SaveWatcher watcher({}, file);
   const auto three_looks = [&] {
     std::string looks;
     for (int look = 0; look < 3; ++look) looks += watcher.saved() ? 'S' : '.';

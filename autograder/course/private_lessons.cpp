@@ -5,6 +5,7 @@
 
 #include "course/stored.hpp"
 #include "model/error.hpp"
+#include "process/toolchain.hpp"
 
 namespace warplab {
 namespace {
@@ -25,6 +26,22 @@ PrivateFolders read_private_folders(const std::filesystem::path& root) {
   const std::filesystem::path file = root / ".warplab" / "private.json";
   return std::filesystem::exists(file) ? read_stored<PrivateFolders>(file, private_folders_format)
                                        : PrivateFolders{};
+}
+
+void add_private_lesson(Course& course, const Lesson& lesson) {
+  if (!std::filesystem::exists(lesson.folder() / "suite.cpp"))
+    throw Error("{} has no suite.cpp", lesson.folder().string());
+  const std::string suite = library_folder() / (lesson.name + "-suite");
+  if (!std::filesystem::exists(suite) && std::filesystem::exists(suite + ".log"))
+    throw Error("its suite does not build. See {}.log", suite);
+  const auto rival = std::ranges::find(course.lessons, lesson.number, &Lesson::number);
+  if (rival == course.lessons.end()) {
+    course.lessons.push_back(lesson);
+  } else if (!std::filesystem::equivalent(rival->folder(), lesson.folder())) {
+    throw Error(
+        "{} has the number of {}. Renumber it, or take its folder out of .warplab/private.json",
+        lesson.folder().string(), rival->folder().string());
+  }
 }
 
 }  // namespace
@@ -49,18 +66,16 @@ void remember_private_folder(const std::filesystem::path& root,
 }
 
 void add_private_lessons(Course& course, const std::filesystem::path& folder) {
-  const std::vector<Lesson> lessons = lessons_under(folder);
-  if (lessons.empty()) throw Error("there are no lessons in {}", (folder / "lessons").string());
-  for (const Lesson& lesson : lessons) {
-    const auto rival = std::ranges::find(course.lessons, lesson.number, &Lesson::number);
-    if (rival == course.lessons.end()) {
-      course.lessons.push_back(lesson);
-    } else if (rival->name == lesson.name && rival->root != course.root) {
-      *rival = lesson;
-    } else if (!std::filesystem::equivalent(rival->folder(), lesson.folder())) {
-      throw Error(
-          "{} has the number of {}. Renumber it, or take its folder out of .warplab/private.json",
-          lesson.folder().string(), rival->folder().string());
+  const std::vector<std::string> names = lesson_names(folder);
+  if (names.empty()) throw Error("there are no lessons in {}", (folder / "lessons").string());
+  for (const std::string& name : names) {
+    course.broken.erase(name);
+    std::erase_if(course.lessons,
+                  [&](const Lesson& old) { return old.name == name && old.root != course.root; });
+    try {
+      add_private_lesson(course, read_lesson(folder, name));
+    } catch (const Error& error) {
+      course.broken[name] = error.what();
     }
   }
   std::ranges::sort(course.lessons, {}, &Lesson::name);

@@ -19,8 +19,8 @@ void remember_private_folder(const std::filesystem::path& root,
                              const std::filesystem::path& folder);
 
 /// Adds a folder's lessons to the course, in order. Each takes the place of a private lesson of its
-/// name, as when the folder has been copied. Throws an Error if there are none, or if one has the
-/// number of any other lesson.
+/// name, as when the folder has been copied. One that cannot be read or built, or has the number of
+/// another, goes among the broken. Throws an Error if there are none.
 void add_private_lessons(Course& course, const std::filesystem::path& folder);
 
 }  // namespace warplab

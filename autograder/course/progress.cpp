@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "course/course.hpp"
+#include "course/own_files.hpp"
 #include "course/stored.hpp"
 #include "course/stub.hpp"
 #include "model/file.hpp"
@@ -48,8 +49,9 @@ bool Progress::finished(const Lesson& lesson) const {
 }
 
 Standing Progress::standing(const Lesson& lesson) const {
-  const std::string now = fingerprint(lesson.exercise());
-  if (now.empty() || now == fingerprint(stub_file(lesson))) return Standing::not_started;
+  const std::string now = answer_fingerprint(lesson, lesson.exercise());
+  if (now.empty() || fingerprint(lesson.exercise()) == fingerprint(stub_file(lesson)))
+    return Standing::not_started;
   const auto found = lessons.find(lesson.name);
   if (found == lessons.end() || found->second.fingerprint != now || has_new_terms(lesson))
     return Standing::not_checked;

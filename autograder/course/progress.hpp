@@ -14,7 +14,7 @@ namespace warplab {
 inline constexpr int progress_format = 1;
 
 struct LessonProgress {
-  std::string fingerprint;  ///< Of the exercise when it was last checked.
+  std::string fingerprint;  ///< Of the exercise and its own files, when it was last checked.
   bool passed = false;      ///< Every check, but perhaps for an unmeasured bandwidth.
   bool timed = false;       ///< Its bandwidth was measured too.
   double points = 0;

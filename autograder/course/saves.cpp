@@ -2,11 +2,12 @@
 
 #include <utility>
 
-#include "model/file.hpp"
+#include "course/own_files.hpp"
 
 namespace warplab {
 
-SaveWatcher::SaveWatcher(std::filesystem::path file) : file_(std::move(file)), last_seen_(look()) {}
+SaveWatcher::SaveWatcher(Lesson lesson, std::filesystem::path file)
+    : lesson_(std::move(lesson)), file_(std::move(file)), last_seen_(look()) {}
 
 bool SaveWatcher::saved() {
   const std::optional<Version> now = look();
@@ -17,7 +18,7 @@ bool SaveWatcher::saved() {
 
 std::optional<SaveWatcher::Version> SaveWatcher::look() const {
   try {
-    return Version{fingerprint(file_), std::filesystem::last_write_time(file_)};
+    return Version{answer_fingerprint(lesson_, file_), std::filesystem::last_write_time(file_)};
   } catch (const std::exception&) {
     return std::nullopt;  // An editor may be replacing it.
   }

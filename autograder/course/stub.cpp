@@ -1,5 +1,7 @@
 #include "course/stub.hpp"
 
+#include <unistd.h>
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -54,13 +56,16 @@ std::filesystem::path back_up(const std::filesystem::path& root,
         folder / fmt::format("{}.{}{}", file.stem().string(), number, file.extension().string());
     std::FILE* stream = std::fopen(backup.c_str(), "wbx");
     if (stream == nullptr && errno == EEXIST) continue;
+    // Some file systems report a full disk only when the file is flushed or closed.
     const bool whole = stream != nullptr &&
-                       std::fwrite(content.data(), 1, content.size(), stream) == content.size();
+                       std::fwrite(content.data(), 1, content.size(), stream) == content.size() &&
+                       std::fflush(stream) == 0 && (fsync(fileno(stream)) == 0 || errno == EINVAL);
     if (stream == nullptr || std::fclose(stream) != 0 || !whole) {
+      const std::string reason = std::strerror(errno);
+      if (stream != nullptr) std::remove(backup.c_str());
       throw Error("cannot write the backup {}: {}. Your file is as it was", backup.string(),
-                  std::strerror(errno));
+                  reason);
     }
-    flush_to_disk(backup);
     return backup;
   }
 }

@@ -13,6 +13,7 @@ CheckOptions options_for(const Assignment& assignment, const Lesson& lesson, Che
   base.points = terms.points;
   base.required = terms.required;
   base.forbidden = terms.forbidden;
+  base.hints = terms.hints;
   if (terms.threshold) base.threshold = terms.threshold;
   if (!assignment.gpu.empty()) base.gpu_model = assignment.gpu;
   base.architecture = assignment.architecture;

@@ -5,8 +5,8 @@
 
 namespace warplab {
 
-/// `base` with the assignment's points, techniques, threshold, GPU and architecture. A lesson that
-/// the assignment lacks keeps `base` as it is.
+/// `base` with the assignment's points, techniques, hints, threshold, GPU and architecture, but
+/// not its hidden sizes. A lesson that the assignment lacks keeps `base` as it is.
 CheckOptions options_for(const Assignment& assignment, const Lesson& lesson, CheckOptions base);
 
 /// Checks a file on a GPU that is not `options.gpu_model`. The figure is given in words, and the

@@ -1,10 +1,14 @@
 #include "grading/check.hpp"
 
+#include <algorithm>
+#include <csignal>
 #include <cstring>
 
+#include "course/own_files.hpp"
 #include "course/threshold.hpp"
 #include "grading/score.hpp"
 #include "model/error.hpp"
+#include "model/file.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
@@ -12,9 +16,10 @@
 #include "process/toolchain.hpp"
 
 namespace warplab {
+namespace {
 
-LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
-                   const CheckOptions& options, const CheckListener& listener) {
+LessonResult run_suite(const Lesson& lesson, const std::filesystem::path& file,
+                       const CheckOptions& options, const CheckListener& listener) {
   const ScratchFolder folder;
   Command command{
       .arguments = {library_folder() / (lesson.name + "-suite"), "--file=" + file.string(),
@@ -45,6 +50,7 @@ LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
     }
     LessonResult result = message.at("result");
     apply_threshold(result, lesson, options);
+    if (!options.hints) withhold_hints(result);
     result.score = score(result, options.points);
     if (message.at("say") == "result") {
       verdict = std::move(result);
@@ -63,6 +69,66 @@ LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
   }
   if (!verdict) throw Error("{}", last_words);
   return *verdict;
+}
+
+/// The compiler looks beside a file first, so only in a copy does it find the lesson's header.
+LessonResult run_suite_on_copy(const Lesson& lesson, const std::filesystem::path& file,
+                               const OwnFiles& own_files, CheckOptions options,
+                               const CheckListener& listener) {
+  const StagedAnswer copy(lesson, read_file(file), own_files);
+  options.own_files = copy.own_files;
+  LessonResult result = run_suite(lesson, copy.file, options, listener);
+  const auto restore = [&](std::string& name) {
+    const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
+    const std::filesystem::path own = path.lexically_relative(copy.file.parent_path());
+    if (path == copy.file) name = file;
+    if (own_files.contains(own)) name = (file.parent_path() / own).lexically_normal();
+  };
+  restore(result.file);
+  for (LineCost& line : result.lines) restore(line.where.file);
+  for (CheckResult& check : result.checks) {
+    for (Finding& finding : check.findings) {
+      restore(finding.where.file);
+      restore(finding.other.file);
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
+                   const CheckOptions& options, const CheckListener& listener) {
+  // A file that needs a sandbox must not lead us to its neighbours.
+  const Includes includes =
+      options.sandbox == Sandbox::none ? includes_on_disk(lesson, file) : Includes{};
+  for (int tries = 0; tries < 2; ++tries) {
+    LessonResult result = includes.hides_lesson_file
+                              ? run_suite_on_copy(lesson, file, includes.files, options, listener)
+                              : run_suite(lesson, file, options, listener);
+    if (!was_killed(result)) return result;
+  }
+  throw Error(
+      "there is no verdict, since the host code was killed, twice, perhaps for want of memory");
+}
+
+bool was_killed(const LessonResult& result) {
+  return std::ranges::any_of(result.checks, [](const CheckResult& check) {
+    return std::ranges::any_of(check.findings, [](const Finding& finding) {
+      return finding.signal == SIGKILL || finding.signal == SIGTERM;
+    });
+  });
+}
+
+void withhold_hints(LessonResult& result) {
+  for (CheckResult& check : result.checks) {
+    for (Finding& finding : check.findings) {
+      const bool states_a_rule = finding.kind == Kind::compile_error ||
+                                 finding.kind == Kind::forbidden_call ||
+                                 finding.kind == Kind::unsupported;
+      if (!states_a_rule) finding.suggestion.clear();
+    }
+  }
 }
 
 bool passes(const LessonResult& result) {

@@ -20,9 +20,15 @@ struct CheckListener {
 };
 
 /// Runs a lesson's suite on one file, in a process that can be thrown away. Then it applies the
-/// threshold and the points. Throws an Error if the suite itself fails.
+/// threshold and the points. Throws an Error if the suite or the machine fails.
 LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
                    const CheckOptions& options, const CheckListener& listener = {});
+
+/// Whether the host code was ended from outside, as when memory runs out or a Slurm job ends.
+bool was_killed(const LessonResult& result);
+
+/// Leaves what is wrong, and takes out how to mend it.
+void withhold_hints(LessonResult& result);
 
 /// Whether nothing failed, and nothing but the bandwidth went unmeasured.
 bool passes(const LessonResult& result);

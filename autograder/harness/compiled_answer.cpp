@@ -37,13 +37,16 @@ Finding missing_function(const Lesson& lesson, const std::filesystem::path& file
 
 CompiledAnswer::CompiledAnswer(const Lesson& lesson, std::filesystem::path file,
                                const CheckOptions& options)
-    : file_(std::move(file)), sandbox_(options.sandbox) {
+    : file_(std::move(file)),
+      own_files_(options.own_files.begin(), options.own_files.end()),
+      sandbox_(options.sandbox) {
   try {
     program = compile({.sources = {file_},
                        .include_folders = {lesson.folder()},
                        .architecture = options.architecture,
                        .caller = library_folder() / (lesson.name + "-caller.o"),
-                       .sandbox = sandbox_},
+                       .sandbox = sandbox_,
+                       .own_files = own_files_},
                       folder_.path());
   } catch (const UndefinedName& undefined) {
     const bool is_the_task = undefined.name.starts_with(lesson.function + "(");
@@ -58,7 +61,10 @@ CompiledAnswer::CompiledAnswer(const Lesson& lesson, std::filesystem::path file,
 }
 
 void CompiledAnswer::keep_inside(SourceLine& place) const {
-  if (sandbox_ != Sandbox::none && !place.file.empty() && place.file != file_) place = {file_};
+  if (sandbox_ == Sandbox::none || place.file.empty() || place.file == file_) return;
+  const auto own =
+      std::ranges::find(own_files_, std::filesystem::path(place.file).lexically_normal());
+  place = own == own_files_.end() ? SourceLine{file_} : SourceLine{*own, place.line};
 }
 
 void CompiledAnswer::locate(std::vector<Finding>& findings) const {

@@ -17,9 +17,9 @@ class CompiledAnswer {
   std::optional<Program> program;
   Finding rejection;  ///< Why there is no program.
 
-  /// Gives a result's findings their lines in the file. With a sandbox, it is the only file they
-  /// may name: a report quotes the line that a finding names, and a `#line` directive can name any
-  /// file.
+  /// Gives a result's findings their lines in the file. With a sandbox, they may name only it
+  /// and its own files: a report quotes the line that a finding names, and a `#line` directive can
+  /// name any file.
   void locate(LessonResult& result) const;
   void locate(std::vector<Finding>& findings) const;
 
@@ -27,6 +27,7 @@ class CompiledAnswer {
   void keep_inside(SourceLine& place) const;
 
   std::filesystem::path file_;
+  std::vector<std::filesystem::path> own_files_;
   Sandbox sandbox_;
   ScratchFolder folder_;
 };

@@ -22,6 +22,7 @@ Lesson on_terms_of(Lesson lesson, const CheckOptions& options) {
   };
   add(lesson.budget.required, options.required);
   add(lesson.budget.forbidden, options.forbidden);
+  for (const Size& size : options.hidden_sizes) add_size(lesson, size);
   if (options.input.empty()) return lesson;
   lesson.timed_size = lesson.also_benched.at(options.input);
   lesson.also_timed.clear();

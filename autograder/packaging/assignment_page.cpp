@@ -19,6 +19,7 @@ std::string further_terms(const Terms& terms) {
     parts.push_back(fmt::format("no {}", description(technique_named(technique))));
   if (terms.threshold)
     parts.push_back(fmt::format("reach {:.2f} of `cudaMemcpy`", *terms.threshold));
+  if (!terms.hints) parts.emplace_back("no hints are given");
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 

@@ -40,7 +40,7 @@ void add_sources(FileSet& files) {
     return !name.ends_with("_test.cpp") && !name.ends_with(".tsv");
   });
   // Not templates/lesson, whose solution a private lesson may still have.
-  for (const char* folder : {"cmake", "templates/handout", "templates/init"})
+  for (const char* folder : {"cmake", "templates/ci", "templates/handout", "templates/init"})
     add_folder(files, sources, folder);
   add_folder(files, own_folder(), "docs/site");
   files["lessons/CMakeLists.txt"] = read_file(own_folder() / "lessons/CMakeLists.txt");
@@ -120,6 +120,10 @@ FileSet buildable_course(const Course& course, const Assignment& assignment,
   for (auto& [name, text] : files) {
     if (name.ends_with("/lesson.md")) text = without_solution_snippets(text);
   }
+  for (const Lesson& lesson : assignment.lessons) {
+    if (!assignment.terms.at(lesson.name).hints)
+      files["lessons/" + lesson.name + "/lesson.toml"] = manifest_without_hints(lesson);
+  }
   add_sources(files);
   refuse_solutions(files, course);
   files["environment.yml"] = pinned_environment(files["environment.yml"], assignment.nvcc);
@@ -138,6 +142,14 @@ FileSet handout_files(const Course& course, const Assignment& assignment,
   refuse_solutions(files, course);
   files.merge(buildable_course(course, assignment, lessons));
   return files;
+}
+
+std::string ci_workflow(const Assignment& assignment) {
+  std::vector<int> numbers;
+  numbers.reserve(assignment.lessons.size());
+  for (const Lesson& lesson : assignment.lessons) numbers.push_back(lesson.number);
+  return from_templates("ci", {{"lessons", fmt::format("{}", fmt::join(numbers, " "))}})
+      .at("warplab.yml");
 }
 
 std::vector<Lesson> handout_lessons(const Course& course, const Assignment& assignment,

@@ -18,6 +18,11 @@ FileSet buildable_course(const Course& course, const Assignment& assignment,
 FileSet handout_files(const Course& course, const Assignment& assignment,
                       const std::vector<Lesson>& lessons);
 
+inline constexpr const char* ci_workflow_name = ".github/workflows/warplab.yml";
+
+/// For GitHub Actions: it checks the assignment's exercises at each push.
+std::string ci_workflow(const Assignment& assignment);
+
 /// The assignment's, and those that a student has worked on in the handout at `folder`.
 std::vector<Lesson> handout_lessons(const Course& course, const Assignment& assignment,
                                     const std::filesystem::path& folder);

@@ -34,7 +34,8 @@ Lesson start_lesson(const Course& course, const std::string& name,
   }
   const int number = std::stoi(name);
   Course whole = course;
-  if (!lessons_under(root).empty()) add_private_lessons(whole, root);
+  if (!lesson_names(root).empty()) add_private_lessons(whole, root);
+  whole.refuse_broken(number, number);
   const auto rival = std::ranges::find(whole.lessons, number, &Lesson::number);
   if (rival != whole.lessons.end())
     throw Error("there is a lesson {} already, {}. Choose another number", number, rival->name);

@@ -7,6 +7,7 @@
 
 #include "classroom/downloads/intake.hpp"
 #include "classroom/result_text.hpp"
+#include "course/own_files.hpp"
 #include "grading/assigned.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
@@ -45,15 +46,18 @@ void check_answer(const Lesson& lesson, const fs::path& file, CheckOptions optio
                   UploadedLesson& uploaded) {
   options.points = without_bandwidth(options.points);
   try {
-    LessonResult result = check(lesson, file, options);
+    const StagedAnswer copy(lesson, read_file(file), kept_own_files(file));
+    options.own_files = copy.own_files;
+    LessonResult result = check(lesson, copy.file, options);
     if (result[Check::bandwidth].status == Status::unmeasured) {
       result[Check::bandwidth].summary =
           "timed later, on " + (options.gpu_model.empty() ? "a GPU" : "the " + options.gpu_model);
     }
-    fs::current_path(file.parent_path());  // Findings then name the file alone.
+    fs::current_path(copy.file.parent_path());  // Findings then name the file alone.
     uploaded.score = result.score;
     uploaded.text = result_text(lesson, result, {});
-  } catch (const Error& error) {
+    fs::current_path(file.parent_path());
+  } catch (const std::runtime_error& error) {
     uploaded.text = wrapped(fmt::format("This answer could not be checked: {}.", error.what()), 0);
   }
 }

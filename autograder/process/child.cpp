@@ -15,6 +15,7 @@
 
 #include "model/error.hpp"
 #include "model/program.hpp"
+#include "model/text.hpp"
 
 namespace warplab {
 namespace {
@@ -49,17 +50,42 @@ void set_limit(int resource, std::uint64_t value) {
   setrlimit(resource, &limit);
 }
 
+std::vector<pid_t> children_of(pid_t parent) {
+  std::vector<pid_t> found;
+  std::error_code gone;
+  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", parent), gone), end;
+       thread != end; thread.increment(gone)) {
+    std::ifstream children(thread->path() / "children");
+    for (pid_t child = 0; children >> child;) found.push_back(child);
+  }
+  return found;
+}
+
 /// What a process has started may be in process groups of its own. It is stopped first, so that it
 /// starts no more.
 void kill_tree(pid_t root) {
   kill(root, SIGSTOP);
-  std::error_code gone;
-  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", root), gone), end;
-       thread != end; thread.increment(gone)) {
-    std::ifstream children(thread->path() / "children");
-    for (pid_t child = 0; children >> child;) kill_tree(child);
-  }
+  for (const pid_t child : children_of(root)) kill_tree(child);
   kill(root, SIGKILL);
+}
+
+/// From /proc, since what runs in a sandbox's own namespace never reaches our getrusage().
+Usage usage_of_tree(pid_t root) {
+  constexpr std::size_t first_time = 12;  // Counted from the end of the name, as is the next.
+  constexpr std::size_t virtual_size = 21;
+  std::string line;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", root)), line);
+  const std::vector<std::string> fields = split(line.substr(line.rfind(')') + 1), ' ');
+  if (fields.size() <= virtual_size) return {};
+  Usage usage{std::stoull(fields[virtual_size])};
+  for (std::size_t at = first_time; at < first_time + 4; ++at)
+    usage.processor_seconds += std::stod(fields[at]) / static_cast<double>(sysconf(_SC_CLK_TCK));
+  for (const pid_t child : children_of(root)) {
+    const Usage below = usage_of_tree(child);
+    usage.memory_bytes = std::max(usage.memory_bytes, below.memory_bytes);
+    usage.processor_seconds += below.processor_seconds;
+  }
+  return usage;
 }
 
 /// Runs between fork and exec, so it may allocate nothing.
@@ -143,6 +169,11 @@ void Child::watch_folder() {
 bool Child::pump() {
   if (command_.folder_bytes != 0) watch_folder();
   const bool ended = has_ended();
+  if (command_.measured) {
+    const Usage now = usage_of_tree(pid_);
+    usage_ = {std::max(usage_.memory_bytes, now.memory_bytes),
+              std::max(usage_.processor_seconds, now.processor_seconds)};
+  }
   const bool open = streams_[printed] >= 0 || streams_[channel] >= 0;
   std::array<pollfd, 2> waiting{{{streams_[printed], POLLIN, 0}, {streams_[channel], POLLIN, 0}}};
   if (poll(waiting.data(), waiting.size(), ended ? 0 : open ? 50 : 1) <= 0) return !ended;
@@ -183,10 +214,14 @@ Exit Child::wait(Deadline deadline) {
   int status = 0;
   waitpid(pid_, &status, 0);
   exit_ = {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-           timed_out, filled_folder_};
+           timed_out, filled_folder_, usage_};
   if (command_.wrapped && exit_->code > 128 && exit_->code < 128 + NSIG)
     exit_->signal = std::exchange(exit_->code, 0) - 128;
   return *exit_;
+}
+
+void kill_children() {
+  for (const pid_t child : children_of(getpid())) kill_tree(child);
 }
 
 Outcome run(const Command& command, std::chrono::seconds patience) {

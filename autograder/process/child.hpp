@@ -31,7 +31,14 @@ struct Command {
   bool interactive = false;  ///< It gets our standard input and error, and the terminal's signals.
   bool bare_environment = false;   ///< It gets `environment` alone, and none of ours.
   std::uint64_t folder_bytes = 0;  ///< For all files in `directory` together; 0 for no limit.
-  bool wrapped = false;  ///< It runs the real program, and passes on its signal as 128 + N.
+  bool wrapped = false;   ///< It runs the real program, and passes on its signal as 128 + N.
+  bool measured = false;  ///< Its Exit has a Usage.
+};
+
+/// What a child and all that it started were seen to take.
+struct Usage {
+  std::uint64_t memory_bytes = 0;  ///< The most that one process had, as Command's limit counts it.
+  double processor_seconds = 0;
 };
 
 struct Exit {
@@ -39,6 +46,7 @@ struct Exit {
   int signal = 0;
   bool timed_out = false;
   bool filled_folder = false;  ///< It was killed for passing Command::folder_bytes.
+  Usage usage{};
 
   [[nodiscard]] bool succeeded() const { return code == 0 && signal == 0 && !timed_out; }
 };
@@ -78,6 +86,7 @@ class Child {
 
   Command command_;
   bool filled_folder_ = false;
+  Usage usage_;
   pid_t pid_ = 0;
   std::array<int, 2> streams_{-1, -1};
   std::string inbox_;
@@ -89,6 +98,9 @@ struct Outcome {
   Exit exit;
   std::string output;  ///< Standard output and error together; at most the first MiB.
 };
+
+/// Kills all that this process has started.
+void kill_children();
 
 Outcome run(const Command& command, std::chrono::seconds patience);
 

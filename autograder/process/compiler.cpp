@@ -12,6 +12,7 @@
 #include "process/child.hpp"
 #include "process/diagnostics.hpp"
 #include "process/scratch_folder.hpp"
+#include "process/tool_run.hpp"
 #include "process/toolchain.hpp"
 
 namespace warplab {
@@ -58,6 +59,7 @@ void check_source(const fs::path& source) {
 
 std::vector<fs::path> inputs_of(const Build& build) {
   std::vector<fs::path> inputs = build.sources;
+  inputs.insert(inputs.end(), build.own_files.begin(), build.own_files.end());
   inputs.push_back(build.caller);
   for (const fs::path& folder : build.include_folders) {
     std::error_code missing;
@@ -119,16 +121,8 @@ class Compiler {
                            {"NVCC_APPEND_FLAGS", ""}},
                           compile_memory_bytes,
                           compile_file_bytes};
-    Outcome outcome = warplab::run(
+    return warplab::run_tool(
         confined(command, build_.sandbox, Confinement::tool, inputs_of(build_)), compile_patience);
-    if (outcome.exit.filled_folder)
-      throw Halt({.kind = Kind::limit, .message = "the compiler's output is too large"});
-    if (outcome.exit.timed_out) {
-      throw Halt(
-          {.kind = Kind::timeout,
-           .message = fmt::format("compiling takes over {} seconds", compile_patience.count())});
-    }
-    return outcome;
   }
 
   [[nodiscard]] Outcome nvcc(const std::string& unit, Architecture architecture, const char* goal,
@@ -263,7 +257,7 @@ Program compile_empty_program(const ScratchFolder& folder, Sandbox sandbox) {
   try {
     return Compiler({.sources = {folder / "empty.cu"}, .sandbox = sandbox}, folder.path()).run();
   } catch (const Halt& rejected) {
-    throw Error("the compiler does not work inside the {} sandbox: {} {}", name(sandbox),
+    throw Error("even an empty program does not compile (sandbox: {}): {} {}", name(sandbox),
                 rejected.finding.message, split(rejected.finding.detail, '\n').front());
   }
 }
@@ -278,9 +272,8 @@ Program compile(const Build& build, const fs::path& folder) {
   try {
     return Compiler(build, folder).run();
   } catch (const Halt& rejected) {
-    // An error on no line of the file may be the sandbox's doing, and must not cost the student.
-    if (build.sandbox != Sandbox::none && rejected.finding.kind == Kind::compile_error &&
-        rejected.finding.where.line == 0)
+    // An error on no line of the file may be the machine's, and must not cost the student.
+    if (rejected.finding.kind == Kind::compile_error && rejected.finding.where.line == 0)
       compile_empty_program(ScratchFolder(), build.sandbox);
     throw;
   }

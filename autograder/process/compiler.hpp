@@ -20,8 +20,9 @@ struct Build {
   std::vector<std::string> defines{};  ///< NAME or NAME=VALUE.
   Architecture architecture = course_architecture;
   std::filesystem::path caller{};  ///< For a submission: the object that takes the place of `main`.
-  Sandbox sandbox = Sandbox::none;  ///< It shows the compiler only the sources, and the headers in
-                                    ///< `include_folders`.
+  Sandbox sandbox = Sandbox::none;  ///< It shows the compiler only the sources, the headers in
+                                    ///< `include_folders`,
+  std::vector<std::filesystem::path> own_files{};  ///< and these.
 };
 
 /// The Halt for a program that uses something which none of its files defines.

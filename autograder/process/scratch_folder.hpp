@@ -1,30 +1,16 @@
 #pragma once
 
-#include <cstdlib>
-#include <cstring>
 #include <filesystem>
-#include <string>
-
-#include "model/error.hpp"
 
 namespace warplab {
 
 /// A new private folder that is removed with this object.
 class ScratchFolder {
  public:
-  ScratchFolder() {
-    std::string pattern =
-        std::filesystem::absolute(std::filesystem::temp_directory_path()) / "warplab-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr)
-      throw Error("cannot create {}: {}", pattern, std::strerror(errno));
-    path_ = pattern;
-  }
+  ScratchFolder();
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
+  ~ScratchFolder();
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
@@ -32,5 +18,9 @@ class ScratchFolder {
  private:
   std::filesystem::path path_;
 };
+
+/// From now on, Ctrl-C, `kill` or a closed terminal ends this process only once its children are
+/// dead and its scratch folders are gone.
+void clean_up_on_signals();
 
 }  // namespace warplab

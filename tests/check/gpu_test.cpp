@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "device/gpu.hpp"
+#include "model/error.hpp"
 #include "support/answer.hpp"
 
 namespace warplab {

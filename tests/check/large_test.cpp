@@ -2,6 +2,7 @@
 // answers that only it tells apart.
 #include <gmock/gmock.h>
 
+#include "model/error.hpp"
 #include "support/answer.hpp"
 
 namespace warplab {

@@ -9,8 +9,8 @@ add_dependencies(gpu_tools_test mock_driver)
 set_tests_properties(gpu_tools PROPERTIES ENVIRONMENT
                      "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/mock;CUDA_VISIBLE_DEVICES=0")
 
-warplab_test(grade SOURCES grade_test.cpp mock_gpu_test.cpp real_gpu_test.cpp slurm_test.cpp
-             USES warplab::classroom GROUPS Grade MockGpu RealGpu Slurm)
+warplab_test(grade SOURCES faults_test.cpp grade_test.cpp mock_gpu_test.cpp real_gpu_test.cpp slurm_test.cpp
+             USES warplab::classroom GROUPS Faults Grade MockGpu RealGpu Slurm)
 target_compile_definitions(grade_test PRIVATE MOCK_DRIVER_FOLDER="$<TARGET_FILE_DIR:mock_driver>")
 add_dependencies(grade_test warplab mock_driver 02-uchar4-shared-copy-suite 10-reduction-suite)
 set_tests_properties(grade.Slurm PROPERTIES SKIP_REGULAR_EXPRESSION "it needs Slurm")

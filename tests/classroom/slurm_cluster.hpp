@@ -8,6 +8,7 @@
 
 #include <list>
 
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"

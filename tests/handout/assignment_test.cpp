@@ -120,6 +120,8 @@ TEST_F(Assignments, AFaultIsNamedWithItsLine) {
       {"4.5", "-1", "line 11: 'correct' must be from 0"},
       {"4.5", "nan", "line 11: 'correct' must be from 0"},
       {"0.25", "25", "line 20: 'threshold' must be from"},
+      {"threshold = 0.25", "hidden_sizes = [[1, 2]]", "line 20: a size of 08-prefix-scan is"},
+      {"threshold = 0.25", "hidden_sizes = [[99999999999]]", "larger than the timed size"},
       {"lesson.8", "lesson.9", "line 18: 09-stencil-3d is not among"},
       {"[late]", "[late", "line 13: "}};
   for (const auto& fault : faults) {

@@ -114,15 +114,14 @@ points = { correct = 5 })");
   EXPECT_THAT(tested.output, HasSubstr("a handout lacks the project's own tests"));
 }
 
-TEST_F(Handout, WarnsOfAnOwnHeaderAndChecksAgainWhenItsTermsChange) {
+TEST_F(Handout, ChecksAgainWhenAnOwnHeaderOrItsTermsChange) {
   warplab({"handout", handout_, "--lessons", "2"});
   write_file(handout_ / "exercises/mine.cuh", "");
   write_file(answer_, "#include \"mine.cuh\"\r\n" + right_answer_);
-  for (const char* command : {"check", "pack"}) {
-    const Outcome outcome = warplab_in(handout_, {command, "--json"});
-    EXPECT_EQ(outcome.exit.code, 0);
-    EXPECT_THAT(outcome.output, HasSubstr("includes mine.cuh, but an answer is marked alone"));
-  }
+  EXPECT_EQ(warplab_in(handout_, {"check"}).exit.code, 0);
+  write_file(handout_ / "exercises/mine.cuh", "// changed");
+  EXPECT_THAT(warplab_in(handout_, {"list", "--json"}).output, HasSubstr("not-checked"));
+  write_file(handout_ / "exercises/mine.cuh", "");
 
   write_file(folder_ / "lab.toml", "format = 1\nlessons = [2, 3]\ndue = 2027-03-02T23:59:00Z\n");
   warplab({"handout", handout_, "--assignment", "lab.toml"});
@@ -301,12 +300,99 @@ TEST_F(Handout, AnAssignmentNamesAPrivateFolderWhoseSolutionsStayBehind) {
 
   // The handout builds its own lessons, and like any copy, those of a folder that it remembers.
   warplab({"new", "96-own", "--in", "own"});
+  warplab({"new", "95-broken", "--in", "own"});
+  fs::remove(folder_ / "own/lessons/95-broken/suite.cpp");
   write_file(
       state_folder(handout_) / "private.json",
       fmt::format(R"({{"format": 1, "folders": ["/gone", "{}"]}})", (folder_ / "own").string()));
   EXPECT_EQ(open_course(handout_).lessons.size(), 3);
   EXPECT_THAT(targets_of(handout_),
               testing::AllOf(HasSubstr("/98-secret-suite.dir"), HasSubstr("/96-own-suite.dir")));
+
+  // A bundle has the stubs of that folder, and its solutions only if they are asked for.
+  const Path bundled = folder_ / "bundle/private/1";
+  write_file(folder_ / "own/exercises/96-own.cu", "solved");
+  for (const std::string asked : {"", "ON"}) {
+    environment_["WARPLAB_PRIVATE_SOLUTIONS"] = asked;
+    run_here({CMAKE_PROGRAM, "--install", handout_ / "build", "--component", "private", "--prefix",
+              folder_ / "bundle"});
+    EXPECT_EQ(read_file(bundled / "exercises/96-own.cu"),
+              read_file(bundled / "lessons/96-own/stub.cu"));
+    EXPECT_EQ(fs::exists(bundled / "solutions"), !asked.empty());
+  }
+}
+
+TEST_F(Handout, ABrokenPrivateLessonStopsOnlyItself) {
+  for (const char* name : {"96-good", "97-bad", "98-clash"})
+    warplab({"new", name, "--in", private_});
+  write_file(private_ / "lessons/97-bad/lesson.toml", "format = ");
+  fs::rename(private_ / "lessons/98-clash", private_ / "lessons/03-clash");
+  EXPECT_THAT(warplab({"list"}),
+              testing::AllOf(HasSubstr("97-bad is left out"), HasSubstr("Good")));
+  for (const char* lesson : {"3", "96"}) warplab({"hint", lesson});
+  EXPECT_THAT(warplab({"check", "97"}, 2), HasSubstr("97-bad/lesson.toml: line 1"));
+  warplab({"handout", handout_, "--lessons", "2,96"});
+
+  // Marks must not quietly go without it.
+  EXPECT_THAT(warplab({"handout", handout_}, 2), HasSubstr("cannot be used"));
+  for (const char* list : {"3", "2-4"})
+    EXPECT_THAT(warplab({"handout", handout_, "--lessons", list}, 2), HasSubstr("has the number"));
+}
+
+TEST_F(Handout, TheLauncherGoesOnIfOnlyAPrivateSuiteDoesNotBuild) {
+  warplab({"handout", handout_, "--lessons", "2"});
+  const Path build = handout_ / ".warplab/build";
+  const auto put = [](const Path& file, const std::string& text) {
+    fs::create_directories(file.parent_path());
+    write_file(file, text);
+    fs::permissions(file, fs::perms::owner_all);
+  };
+  put(build / "set-up-with", fs::canonical(handout_).string() + "\n\n");
+  put(build / "CMakeCache.txt", "CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=/bin/sh\n");
+  put(build / "private-suites", "97-bad-suite\n98-good-suite\n");
+  put(build / "bin/warplab", "#!/bin/sh\necho started\n");
+  for (const char* suite : {"97-bad-suite", "98-good-suite"})
+    put(build / "lib/warplab" / suite, "");
+  environment_["PATH"] = fmt::format("{}:{}", (folder_ / "mock").string(), std::getenv("PATH"));
+
+  put(folder_ / "mock/cmake",
+      "#!/bin/sh\ncase $* in *without_private*|*98-good*) ;; *) echo oops; exit 1 ;; esac\n");
+  EXPECT_EQ(run_here({handout_ / "warplab", "list"}).output, "started\n");
+  EXPECT_EQ(
+      files_in(build / "lib/warplab"),
+      (std::map<std::string, std::string>{{"97-bad-suite.log", "oops\n"}, {"98-good-suite", ""}}));
+  put(folder_ / "mock/cmake", "#!/bin/sh\nexit 1\n");
+  EXPECT_THAT(run_here({handout_ / "warplab", "list"}).output, HasSubstr("the build failed"));
+}
+
+TEST_F(Handout, NoCopyHoldsWithheldHintsOrHiddenSizes) {
+  write_file(folder_ / "lab.toml",
+             "format = 1\nlessons = [1, 2]\nhints = false\n"
+             "[lesson.1]\nhints = true\nhidden_sizes = [[7654321]]\n");
+  warplab({"handout", handout_, "--assignment", "lab.toml"});
+  warplab({"export", "prairielearn", "package", "--assignment", "lab.toml"});
+  const Lesson lesson = open_course(course_).lesson("2");
+  for (const Path& copy : {handout_, folder_ / "package"}) {
+    for (const auto& [name, text] : files_in(copy)) {
+      for (const std::string& secret : {lesson.hints.back(), std::string("7654321")})
+        EXPECT_EQ(text.find(secret), std::string::npos) << name;
+    }
+  }
+  EXPECT_EQ(open_course(handout_).lesson("2").judged_by, lesson.judged_by);
+  EXPECT_THAT(warplab_in(handout_, {"hint", "1"}).output, HasSubstr("hint 1 of 3"));
+  EXPECT_THAT(warplab_in(handout_, {"hint", "2"}).output, HasSubstr("gives no hints"));
+}
+
+TEST_F(Handout, CanCarryAWorkflowThatChecksEachPush) {
+  const Path workflow = handout_ / ".github/workflows/warplab.yml";
+  warplab({"handout", handout_, "--lessons", "2"});
+  EXPECT_FALSE(fs::exists(workflow));
+  warplab({"handout", handout_, "--lessons", "2", "--ci"});
+  warplab({"handout", handout_, "--lessons", "2-3"});
+  EXPECT_THAT(read_file(workflow), HasSubstr("run: bash warplab check 2 3 --device sim\n"));
+  const Outcome linted = run_here({"/usr/bin/env", "actionlint", workflow});
+  if (linted.exit.code == 127) GTEST_SKIP() << "linting it needs actionlint";
+  EXPECT_TRUE(linted.exit.succeeded()) << linted.output;
 }
 
 }  // namespace

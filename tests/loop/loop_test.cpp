@@ -348,6 +348,10 @@ TEST_F(Loop, ResetKeepsEveryVersion) {
 
   write_file(exercise_, "work 3");
   fs::remove_all(backups);
+  expect_parts(output_of("ulimit -f 0; warplab reset 2"), {"Your file is as it was"});
+  EXPECT_TRUE(fs::is_empty(backups));
+  EXPECT_EQ(read_file(exercise_), "work 3");
+  fs::remove_all(backups);
   write_file(backups, "in the way");
   EXPECT_EQ(shell("warplab reset 2").exit.code, 2);
   EXPECT_EQ(read_file(exercise_), "work 3");

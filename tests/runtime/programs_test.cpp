@@ -7,6 +7,7 @@
 #include <set>
 
 #include "grading/explain.hpp"
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"

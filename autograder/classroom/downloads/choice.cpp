@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "classroom/downloads/included_files.hpp"
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/formats/digest.hpp"
 #include "classroom/formats/names.hpp"
@@ -85,7 +86,8 @@ std::string some_names(std::vector<std::string> names) {
 /// One student's files, sorted by what they may be.
 class Chooser {
  public:
-  Chooser(const Listing& files, const std::vector<Lesson>& lessons) : lessons_(lessons) {
+  Chooser(const Listing& files, const std::vector<Lesson>& lessons)
+      : files_(files), lessons_(lessons) {
     const std::set<std::string> roots = course_roots(files);
     for (const std::string& root : roots) {
       choice_.notes.push_back(fmt::format("{} is a copy of the course: only exercises/ was read.",
@@ -221,6 +223,13 @@ class Chooser {
   /// Takes the first, and says what was not plain about it.
   void accept(const Lesson& lesson, const std::vector<Candidate>& candidates) {
     const Candidate& best = candidates.front();
+    IncludedFiles included = included_files(lesson, *best.file, files_);
+    if (!included.problem.empty()) {
+      choice_.missing[lesson.name] = {included.problem, true};
+      return;
+    }
+    std::erase_if(unused_, [&](const std::string& name) { return included.names.contains(name); });
+    choice_.own_files[lesson.name] = std::move(included.files);
     choice_.answers[lesson.name] = best.file;
     const auto note = [&](const std::string& text) {
       choice_.notes.push_back(fmt::format("{}: {} {}.", lesson.name, best.file->name, text));
@@ -235,16 +244,17 @@ class Chooser {
     for (const Candidate& other : candidates) {
       if (other.digest == best.digest) {
         first_seen = std::min(first_seen, other.file->attempt);
-      } else {
+      } else if (!included.names.contains(other.file->name)) {
         passed_over.push_back(other.file->name);
       }
     }
     if (best.evidence != Evidence::stub)
-      choice_.complete_at = std::max(choice_.complete_at, first_seen);
+      choice_.complete_at = std::max({choice_.complete_at, first_seen, included.complete_at});
     if (passed_over.empty()) return;
     note("was taken, as later or better named, over " + some_names(passed_over));
   }
 
+  const Listing& files_;
   const std::vector<Lesson>& lessons_;
   std::map<std::string, std::vector<Candidate>> candidates_;  ///< By the lesson's name.
   std::map<std::string, std::vector<Candidate>> unread_;      ///< Each as good as it may be.

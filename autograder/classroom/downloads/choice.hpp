@@ -6,12 +6,14 @@
 
 #include "classroom/downloads/intake.hpp"
 #include "classroom/downloads/listing.hpp"
+#include "course/own_files.hpp"
 
 namespace warplab::downloads {
 
 /// Which of a student's files answers each lesson.
 struct Choice {
   std::map<std::string, const Listed*> answers;  ///< By the lesson's name.
+  std::map<std::string, OwnFiles> own_files;     ///< Of each of those.
   std::map<std::string, MissingFile> missing;
   std::vector<std::string> notes;
   std::map<std::string, std::string> doubts;  ///< Files that may be answers, and why not used.

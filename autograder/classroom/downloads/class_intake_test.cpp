@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "classroom/class_grading.hpp"
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"

@@ -43,8 +43,9 @@ ByLesson work_in(const Listing& files, const std::vector<Lesson>& lessons, Unpac
   ByLesson work;
   for (const Lesson& lesson : lessons) {
     if (const auto answer = choice.answers.find(lesson.name); answer != choice.answers.end()) {
-      const std::string text = without_carriage_returns(read_file(answer->second->stored));
-      if (!is_stub(text, lesson)) work[lesson.name] = text;
+      std::string text = read_file(answer->second->stored);
+      for (const auto& own : choice.own_files.at(lesson.name)) text += own.second;
+      if (!is_stub(text, lesson)) work[lesson.name] = without_carriage_returns(text);
     } else if (choice.missing.at(lesson.name).undecided) {
       work[lesson.name] = "undecided";
     }

@@ -2,10 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <regex>
-
-#include "model/file.hpp"
-#include "model/text.hpp"
+#include "course/own_files.hpp"
 #include "process/compiler.hpp"
 
 namespace warplab {
@@ -16,18 +13,15 @@ std::optional<std::string> hand_in_problem(const Lesson& lesson,
   if (std::filesystem::file_size(answer) > max_source_bytes)
     return fmt::format("{} has over {} MiB, and would not be marked.", name,
                        max_source_bytes >> 20);
-  static const std::regex include(R"re(^[^\w/]{0,40}#\s{0,40}include\s{0,40}"([^"]{1,200})")re");
-  for (const std::string& line : split(read_file(answer), '\n')) {
-    std::smatch match;
-    std::error_code missing;
-    if (!std::regex_search(line, match, include, std::regex_constants::match_continuous)) continue;
-    const std::string header = match[1];
-    if (std::filesystem::is_regular_file(answer.parent_path() / header, missing) &&
-        !std::filesystem::exists(lesson.folder() / header, missing)) {
-      return fmt::format(
-          "{0} includes {1}, but an answer is marked alone, and would not compile. Put that code "
-          "in {0}.",
-          name, header);
+  const Includes includes = includes_on_disk(lesson, answer);
+  if (!includes.left_out.empty()) {
+    return fmt::format("{} includes {}, which would not be handed in: {}.", name,
+                       includes.left_out.front(), own_file_rule);
+  }
+  for (const auto& entry : includes.files) {
+    if (entry.first.starts_with("../../")) {
+      return fmt::format("{} includes {}, which is outside the course, and would not be packed.",
+                         name, entry.first);
     }
   }
   return std::nullopt;

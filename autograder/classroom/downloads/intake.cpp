@@ -104,6 +104,7 @@ Submission take_in(Owner owner, const std::vector<Lesson>& lessons,
   for (const auto& [lesson, file] : choice.answers) {
     const std::filesystem::path copy = folder / (lesson + ".cu");
     write_file(copy, read_file(file->stored));
+    keep_own_files(copy, choice.own_files.at(lesson));
     student.files[lesson] = {copy, file->name};
   }
   if (choice.complete_at != 0)

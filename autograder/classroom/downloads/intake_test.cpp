@@ -16,6 +16,8 @@
 #include "classroom/formats/archive.hpp"
 #include "classroom/formats/csv.hpp"
 #include "classroom/formats/digest.hpp"
+#include "course/own_files.hpp"
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
@@ -547,6 +549,27 @@ TEST_F(Downloads, AZipAppearsWholeOrNotAtAll) {
       EXPECT_THAT([&] { reader.read(4); }, ThrowsMessage<Error>(HasSubstr("more than the limit")));
     }
   }
+}
+
+TEST_F(Downloads, AnAnswerBringsTheFilesThatItIncludes) {
+  const std::string answer = code("a") + "#include \"lib/tile.h\"\n";
+  const auto own = [](const Submission& student) {
+    return kept_own_files(student.files.at("01-copy").path);
+  };
+  const Intake folders = read_both({{"ada/src/01-copy.cu", answer},
+                                    {"ada/src/lib/tile.h", "right"},
+                                    {"ada/old/lib/tile.h", "wrong"},
+                                    {"bob/01-copy.cu", answer},
+                                    {"cy/01-copy.cu", answer},
+                                    {"cy/lib/tile.h", "-> ../../ada/src/lib/tile.h"}});
+  EXPECT_EQ(outline(folders), "ada=a bob=a cy=?");
+  EXPECT_EQ(own(folders.students[0]), (OwnFiles{{"lib/tile.h", "right"}}));
+  EXPECT_THAT(own(folders.students[1]), IsEmpty());
+
+  const Intake canvas = read_both({{"ada_4821_700001_01-copy.cu", answer},
+                                   {"ada_4821_700002_tile.h", "first"},
+                                   {"ada_4821_700009_tile-1.h", "second"}});
+  EXPECT_EQ(own(canvas.students.at(0)), (OwnFiles{{"lib/tile.h", "second"}}));
 }
 
 TEST_F(Downloads, APackIsReadBack) {

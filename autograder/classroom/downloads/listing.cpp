@@ -12,6 +12,7 @@
 
 #include "classroom/downloads/pack.hpp"
 #include "classroom/formats/names.hpp"
+#include "course/own_files.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "process/compiler.hpp"
@@ -43,7 +44,7 @@ Listed listed_file(std::string name) {
   Listed file{std::move(name)};
   if (file.base() == gradescope_metadata) {
     file.kind = FileKind::metadata;
-  } else if (has_ending(file.name, {".cu", ".cuh", ".cpp", ".cc", ".c", ".txt"})) {
+  } else if (has_source_ending(file.name)) {
     file.kind = FileKind::source;
   } else if (has_ending(file.name, {".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz", ".7z", ".rar"})) {
     file.kind = FileKind::archive;

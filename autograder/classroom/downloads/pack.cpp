@@ -4,6 +4,7 @@
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/formats/archive.hpp"
 #include "classroom/formats/digest.hpp"
+#include "course/own_files.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/json.hpp"
@@ -49,6 +50,17 @@ Pack pack_answers(const std::vector<Lesson>& lessons, const std::filesystem::pat
     if (const auto trouble = hand_in_problem(lesson, lesson.exercise()))
       pack.troubles.push_back(*trouble);
     digests[name] = pack.files.back().sha256;
+  }
+  for (const Lesson& lesson : lessons) {
+    for (const auto& [path, content] : includes_on_disk(lesson, lesson.exercise()).files) {
+      const std::string name = (std::filesystem::path("exercises") / path).lexically_normal();
+      if (name.starts_with("../") || name.starts_with("lessons/" + lesson.name + '/') ||
+          digests.contains(name))
+        continue;
+      writer.add(name, content);
+      pack.files.push_back({name, sha256(content)});
+      digests[name] = pack.files.back().sha256;
+    }
   }
   if (pack.files.empty()) throw Error("exercises/ holds no file of these lessons");
   writer.add(std::string(pack_receipt_name),

@@ -15,7 +15,7 @@ inline constexpr int pack_format = 1;
 inline constexpr std::string_view pack_receipt_name = "warplab-receipt.json";
 
 struct PackedFile {
-  std::string name;  ///< "exercises/NN-name.cu".
+  std::string name;  ///< "exercises/NN-name.cu", or a file that one includes.
   std::string sha256;
   bool untouched = false;  ///< It is still the stub.
 };
@@ -26,8 +26,8 @@ struct Pack {
   std::vector<std::string> troubles;  ///< Why an answer would get no points, however right it is.
 };
 
-/// Zips the lessons' exercises. Throws an Error, and writes nothing, if there are none, or if `zip`
-/// exists and is anything but an unchanged earlier pack.
+/// Zips the lessons' exercises and their own files. Throws an Error, and writes nothing, if there
+/// are none, or if `zip` exists and is anything but an unchanged earlier pack.
 Pack pack_answers(const std::vector<Lesson>& lessons, const std::filesystem::path& zip);
 
 }  // namespace warplab

@@ -6,6 +6,7 @@
 #include "classroom/downloads/roster.hpp"
 #include "classroom/formats/digest.hpp"
 #include "classroom/formats/names.hpp"
+#include "course/own_files.hpp"
 #include "course/stored.hpp"
 
 namespace warplab {
@@ -122,7 +123,10 @@ void place_copies(Submission& student, const fs::path& folder) {
 
 std::string hand_in_digest(const Member& member) {
   std::string text = member.download;
-  for (const auto& [lesson, file] : member.student.files) text += lesson + fingerprint(file.path);
+  for (const auto& [lesson, file] : member.student.files) {
+    text += lesson + fingerprint(file.path);
+    for (const auto& own : kept_own_files(file.path)) text += own.second;
+  }
   return sha256(text);
 }
 

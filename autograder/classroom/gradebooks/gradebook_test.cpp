@@ -5,6 +5,7 @@
 #include "classroom/feedback_page.hpp"
 #include "classroom/formats/archive.hpp"
 #include "classroom/gradebooks/uploads.hpp"
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"

@@ -2,18 +2,18 @@
 
 #include <algorithm>
 #include <atomic>
-#include <csignal>
 #include <mutex>
 #include <set>
 #include <utility>
 
 #include "classroom/formats/digest.hpp"
 #include "classroom/verdicts/rescoring.hpp"
+#include "course/own_files.hpp"
 #include "grading/assigned.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/parallel.hpp"
-#include "process/scratch_folder.hpp"
+#include "process/tool_run.hpp"
 
 namespace warplab {
 namespace {
@@ -21,41 +21,53 @@ namespace {
 /// It depends on the file, so a seed that was shown in feedback is no help with a resubmission.
 /// 48 bits survive any reader of JSON.
 std::uint64_t seed_of(const std::string& secret, const Answer& answer) {
-  return std::stoull(sha256(secret + answer.lesson + answer.sha256).substr(0, 12), nullptr, 16);
+  return std::stoull(sha256(secret + answer.lesson + answer.key()).substr(0, 12), nullptr, 16);
 }
 
-/// A compiler or a host program that was killed from outside, for want of memory or as a Slurm
-/// job ends, looks like the student's fault.
-bool may_have_been_killed(const LessonResult& result) {
-  const auto doubtful = [](const Finding& finding) {
-    if (finding.kind == Kind::compile_error) return finding.where.line == 0;
-    return finding.signal == SIGKILL || finding.signal == SIGTERM;
-  };
-  return std::ranges::any_of(result[Check::compiles].findings, doubtful) ||
-         std::ranges::any_of(result[Check::correct].findings, doubtful);
+/// A stored verdict may be from a release that took these for the answer's fault.
+bool shows_machine_fault(const LessonResult& result) {
+  return was_killed(result) ||
+         std::ranges::any_of(result[Check::compiles].findings, [](const Finding& finding) {
+           return machine_fault_in(finding.detail).has_value();
+         });
 }
 
-/// A copy stands alone, so that the verdict depends on the file's bytes and nothing else.
-LessonResult check_copy(const Lesson& lesson, const Answer& answer, const CheckOptions& options,
+std::string digest_of(const OwnFiles& files) {
+  std::string list;
+  for (const auto& [path, content] : files) list += sha256(path) + sha256(content);
+  return files.empty() ? "" : sha256(list);
+}
+
+/// The student may have the file, and have left it out by mistake.
+void note_missing_file(LessonResult& result) {
+  for (const Finding& finding : result[Check::compiles].findings) {
+    if (finding.message.ends_with(": No such file or directory"))
+      result.notes.emplace_back("It includes a file that was not handed in.");
+  }
+}
+
+/// A copy stands alone, so that the verdict depends on the files' bytes and nothing else.
+LessonResult check_copy(const Lesson& lesson, const Answer& answer, CheckOptions options,
                         const CheckListener& listener) {
   const std::string source = read_file(answer.file);
-  if (sha256(source) != answer.sha256) throw Error("the file changed while it was being graded");
-  const ScratchFolder folder;
-  const std::filesystem::path copy = folder / (lesson.name + ".cu");
-  write_file(copy, source);
-  LessonResult result = check(lesson, copy, options, listener);
-  if (may_have_been_killed(result)) result = check(lesson, copy, options, listener);
+  const OwnFiles own_files = kept_own_files(answer.file);
+  if (sha256(source) != answer.sha256 || digest_of(own_files) != answer.own_files)
+    throw Error("the file changed while it was being graded");
+  const StagedAnswer copy(lesson, source, own_files);
+  options.own_files = copy.own_files;
+  LessonResult result = check(lesson, copy.file, options, listener);
+  note_missing_file(result);
   return without_paths(result, lesson);
 }
 
 }  // namespace
 
-WARPLAB_DEFINE_JSON(Answer, lesson, file, sha256)
+WARPLAB_DEFINE_JSON(Answer, lesson, file, sha256, own_files)
 
 std::optional<Answer> answer_of(const Submission& student, const std::string& lesson) {
   if (!student.files.contains(lesson)) return std::nullopt;
   const std::filesystem::path& file = student.files.at(lesson).path;
-  return Answer{lesson, file, sha256(read_file(file))};
+  return Answer{lesson, file, sha256(read_file(file)), digest_of(kept_own_files(file))};
 }
 
 Batch::Batch(GradeFolder folder, const Assignment& assignment, const ClassState& state)
@@ -64,17 +76,20 @@ Batch::Batch(GradeFolder folder, const Assignment& assignment, const ClassState&
     CheckOptions base{.gpu_model = state.gpu, .may_shrink = false};
     if (state.thresholds.contains(lesson.name)) base.threshold = state.thresholds.at(lesson.name);
     if (state.scales.contains(lesson.name)) base.scale = state.scales.at(lesson.name);
+    base.hidden_sizes = assignment.terms.at(lesson.name).hidden_sizes;
     const CheckOptions options = options_for(assignment, lesson, base);
     parts_[lesson.name] = {lesson, options, rules_of(lesson, options)};
   }
 }
 
 std::filesystem::path Batch::record_file(const Answer& answer) const {
-  return folder_.records() / answer.lesson / (answer.sha256 + ".json");
+  return folder_.records() / answer.lesson / (answer.key() + ".json");
 }
 
 std::optional<Record> Batch::stored(const Answer& answer) const {
-  return read_record(record_file(answer));
+  std::optional<Record> found = read_record(record_file(answer));
+  if (found && found->result && shows_machine_fault(*found->result)) return std::nullopt;
+  return found;
 }
 
 std::optional<Record> Batch::record(const Answer& answer) const {
@@ -85,7 +100,9 @@ std::optional<Record> Batch::record(const Answer& answer) const {
     if (found->failure.empty()) return std::nullopt;
     found->result.reset();
   }
-  if (found->result) found->result = rescored(std::move(*found->result), part.options, part.lesson);
+  if (!found->result) return found;
+  found->result = rescored(std::move(*found->result), part.options, part.lesson);
+  if (!part.options.hints) withhold_hints(*found->result);
   return found;
 }
 
@@ -104,7 +121,7 @@ std::vector<Answer> Batch::work(const Intake& intake, const Tools& tools, bool c
   for (const Submission& student : intake.students) {
     for (const auto& entry : parts_) {
       std::optional<Answer> answer = answer_of(student, entry.first);
-      if (answer && seen.insert(answer->lesson + answer->sha256).second &&
+      if (answer && seen.insert(answer->lesson + answer->key()).second &&
           needs_check(*answer, tools, can_time))
         answers.push_back(std::move(*answer));
     }
@@ -125,6 +142,7 @@ Record Batch::check_answer(const Answer& answer, const GradingHost& host, const 
   const Part& part = parts_.at(answer.lesson);
   CheckOptions options = part.options;
   options.seed = seed_of(secret_, answer);
+  options.hints = true;  // The record then serves whether or not they are withheld.
   options.sandbox = host.sandbox;
   options.threads = workers.threads;
   options.memory_bytes = workers.memory_bytes;
@@ -142,7 +160,7 @@ Record Batch::check_answer(const Answer& answer, const GradingHost& host, const 
 
 void Batch::store(const Answer& answer, Record record) const {
   if (!record.ptx.empty()) {
-    const std::filesystem::path file = folder_.ptx(answer.lesson, answer.sha256);
+    const std::filesystem::path file = folder_.ptx(answer.lesson, answer.key());
     std::filesystem::create_directories(file.parent_path());
     write_file(file, record.ptx);
   }

@@ -21,6 +21,12 @@ struct Answer {
   std::string lesson;
   std::string file;
   std::string sha256;
+  std::string own_files{};  ///< A digest of the files that it includes; empty if it has none.
+
+  /// The same for answers that share a verdict.
+  [[nodiscard]] std::string key() const {
+    return own_files.empty() ? sha256 : sha256 + '-' + own_files;
+  }
 };
 WARPLAB_DECLARE_JSON(Answer)
 

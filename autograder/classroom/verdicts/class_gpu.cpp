@@ -11,8 +11,9 @@ namespace warplab {
 namespace {
 
 bool lacks_threshold(const ClassState& state, const Assignment& assignment, const Lesson& lesson) {
+  // A bundle has private lessons without their solutions, and must not mark them by a default.
   return !assignment.terms.at(lesson.name).threshold && !state.thresholds.contains(lesson.name) &&
-         std::filesystem::exists(lesson.solution());
+         (std::filesystem::exists(lesson.solution()) || lesson.root != course_root());
 }
 
 }  // namespace
@@ -70,7 +71,8 @@ void settle_thresholds(ClassState& state, const Assignment& assignment) {
     if (!lacks_threshold(state, assignment, lesson)) continue;
     throw Error(
         "lesson {} has no threshold for the {}, since its solutions could not be timed. Try again "
-        "when the GPU is idle, give the assignment a `threshold`, or check with --device sim for "
+        "with them here and the GPU idle, give the assignment a `threshold`, or check with "
+        "--device sim for "
         "now",
         lesson.number, state.gpu);
   }

@@ -31,9 +31,8 @@ struct GradeFolder {
   [[nodiscard]] std::filesystem::path lists() const { return state() / "lists.json"; }
   [[nodiscard]] std::filesystem::path records() const { return state() / "records"; }
   [[nodiscard]] std::filesystem::path slurm() const { return state() / "slurm"; }
-  [[nodiscard]] std::filesystem::path ptx(const std::string& lesson,
-                                          const std::string& sha256) const {
-    return state() / "ptx" / lesson / (sha256 + ".ptx");
+  [[nodiscard]] std::filesystem::path ptx(const std::string& lesson, const std::string& key) const {
+    return state() / "ptx" / lesson / (key + ".ptx");
   }
 };
 

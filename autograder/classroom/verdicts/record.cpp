@@ -84,6 +84,10 @@ Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
               {"forbid", sorted_list(options.forbidden)},
               {"architecture", options.architecture.name()},
               {"manifest", sha256(lesson.judged_by)}};
+  if (!options.hidden_sizes.empty()) {
+    rules["hidden_sizes"] =
+        dump(std::set(options.hidden_sizes.begin(), options.hidden_sizes.end()));
+  }
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(lesson.folder())) {
     if (defining.contains(file.extension()) && std::filesystem::is_regular_file(file))
       rules[file.filename()] = sha256(read_file(file));
@@ -95,6 +99,7 @@ bool same_rules(const Rules& one, const Rules& other) {
   const auto agree = [&](const std::string& key) {
     return one.contains(key) && other.contains(key) && one.at(key) == other.at(key);
   };
+  if (one.contains("hidden_sizes") != other.contains("hidden_sizes")) return false;
   const bool same_manifest = agree("manifest") || agree("lesson.toml");
   return std::ranges::all_of(one, [&](const auto& rule) {
     const std::string& key = rule.first;
@@ -154,6 +159,8 @@ LessonResult within_own_file(LessonResult result) {
   std::erase_if(result.lines, [&](const LineCost& cost) { return foreign(cost.where); });
   for (CheckResult& check : result.checks) {
     for (Finding& finding : check.findings) {
+      if (foreign(finding.where) && finding.where.line != 0)
+        finding.message += fmt::format(" (line {} of {})", finding.where.line, finding.where.file);
       if (foreign(finding.where)) finding.where = {result.file};
       if (foreign(finding.other)) finding.other = {};
     }

@@ -24,8 +24,8 @@ WARPLAB_DECLARE_JSON(Tools)
 
 Tools own_tools();
 
-/// What a verdict was judged by: a digest of each file that defines the lesson, and the techniques
-/// and architecture asked for. Points and thresholds are not among them.
+/// What a verdict was judged by: a digest of each file that defines the lesson, and the techniques,
+/// hidden sizes and architecture asked for. Points and thresholds are not among them.
 using Rules = std::map<std::string, std::string>;
 
 Rules rules_of(const Lesson& lesson, const CheckOptions& options);
@@ -57,8 +57,8 @@ void write_record(const std::filesystem::path& file, const Record& record);
 /// With each path of this machine cut down to its file's name.
 LessonResult without_paths(const LessonResult& result, const Lesson& lesson);
 
-/// With no line of any file but its own. A `#line` directive can name anything, and what shows a
-/// line must not go and read it.
+/// With no line of any file but its own, except in words. A `#line` directive can name anything,
+/// and what shows a line must not go and read it.
 LessonResult within_own_file(LessonResult result);
 
 }  // namespace warplab

@@ -41,7 +41,8 @@ struct VerifyArguments : RunArguments {
 };
 
 int run_verify(const VerifyArguments& arguments) {
-  const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
+  const Course course = open_course();
+  const std::vector<Lesson> lessons = chosen_lessons(course, arguments.lessons);
   const std::optional<std::string> gpu = chosen_gpu(arguments.device);
   CheckOptions options = check_options(arguments);
   options.quick = arguments.quick;
@@ -69,7 +70,8 @@ int run_verify(const VerifyArguments& arguments) {
                gpu ? "the simulator and the " + *gpu : "the simulator alone", options.seed,
                options.quick ? " and --quick" : "", std::ssize(claims) - failed, failed);
   }
-  return failed == 0 ? exit_success : exit_failed;
+  if (failed != 0) return exit_failed;
+  return arguments.lessons.empty() && !course.broken.empty() ? exit_unable : exit_success;
 }
 
 }  // namespace

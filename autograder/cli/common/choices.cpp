@@ -14,10 +14,16 @@
 namespace warplab::cli {
 
 std::vector<Lesson> chosen_lessons(const Course& course, const std::vector<std::string>& words) {
+  if (words.empty()) warn_of_broken_lessons(course);
   std::vector<Lesson> lessons;
   lessons.reserve(words.size());
   for (const std::string& word : words) lessons.push_back(course.lesson(word));
   return words.empty() ? course.lessons : lessons;
+}
+
+void warn_of_broken_lessons(const Course& course) {
+  for (const auto& [name, reason] : course.broken)
+    fmt::print(stderr, "warplab: {} is left out: {}\n", printable(name), printable(reason));
 }
 
 const Lesson& current_lesson(const Course& course) {

@@ -38,4 +38,6 @@ CheckOptions check_options(const RunArguments& arguments);
 /// On standard error, once.
 void warn_of_other_nvcc(const Assignment& assignment);
 
+void warn_of_broken_lessons(const Course& course);
+
 }  // namespace warplab::cli

@@ -12,6 +12,7 @@ namespace {
 
 struct HandoutArguments : AssignmentChoice {
   std::string folder;
+  bool ci = false;
 };
 
 /// With no solutions to time, a handout falls back on a threshold that is lower than `grade`'s.
@@ -37,8 +38,12 @@ int run_handout(const HandoutArguments& arguments) {
   const auto [course, assignment] = chosen_coursework(arguments);
   refuse_own_folder(course, arguments.folder);
   const std::vector<Lesson> lessons = handout_lessons(course, assignment, arguments.folder);
-  const Placement placement =
-      place(handout_files(course, assignment, lessons), arguments.folder, "handout");
+  FileSet files = handout_files(course, assignment, lessons);
+  // An update keeps the workflow, and a student's update brings it.
+  if (arguments.ci || exists(std::filesystem::path(arguments.folder) / ci_workflow_name) ||
+      exists(course.root / ci_workflow_name))
+    files[ci_workflow_name] = ci_workflow(assignment);
+  const Placement placement = place(files, arguments.folder, "handout");
   print_placement(placement,
                   fmt::format("the handout \"{}\" ({}, {})", assignment.title,
                               counted(static_cast<double>(assignment.lessons.size()), "lesson"),
@@ -56,6 +61,7 @@ void add_handout(CommandLine& line) {
       line.add("handout", "Make or update a student's copy, with no solutions", run_handout);
   command.add_option("folder", arguments.folder, "A new folder, or a handout")->required();
   add_assignment_options(command, arguments);
+  command.add_flag("--ci", arguments.ci, "Add a GitHub workflow that checks each push");
 }
 
 }  // namespace warplab::cli

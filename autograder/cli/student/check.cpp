@@ -33,7 +33,7 @@ std::vector<Lesson> lessons_to_check(const Course& course, const CheckArguments&
 
 int run_check(const CheckArguments& arguments) {
   const bool assigned = !arguments.assignment.empty();
-  const auto [course, assignment] = chosen_coursework({.assignment = arguments.assignment});
+  const auto [course, assignment] = coursework_to_check({.assignment = arguments.assignment});
   const std::vector<Lesson> lessons =
       lessons_to_check(assigned ? Course{course.root, assignment.lessons} : course, arguments);
   if (goes_to_slurm(arguments.slurm))
@@ -50,6 +50,9 @@ int run_check(const CheckArguments& arguments) {
         !arguments.file.empty() ? std::filesystem::absolute(arguments.file).lexically_normal()
         : arguments.solutions   ? lesson.solution()
                                 : lesson.exercise();
+    // So that an instructor can see that hidden sizes are ones that the task allows.
+    if (assigned && arguments.solutions)
+      options.hidden_sizes = assignment.terms.at(lesson.name).hidden_sizes;
     results.push_back(assigned ? check_against(assignment, lesson, file, options, gpu, audience)
                                : check_and_note(lesson, file, options, gpu, audience));
     if (audience == Audience::watch) tell_watch(results.back());

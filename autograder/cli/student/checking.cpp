@@ -12,6 +12,7 @@
 #include "cli/student/running_check.hpp"
 #include "cli/student/stage_view.hpp"
 #include "course/editor_support.hpp"
+#include "course/own_files.hpp"
 #include "course/progress.hpp"
 #include "grading/assigned.hpp"
 #include "model/error.hpp"
@@ -65,7 +66,7 @@ bool can_time_marks(const Course& course, const std::optional<std::string>& gpu)
 LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& file,
                             const CheckOptions& options, const std::optional<std::string>& gpu,
                             Audience audience) {
-  const std::string checked = file == lesson.exercise() ? fingerprint(file) : "";
+  const std::string checked = file == lesson.exercise() ? answer_fingerprint(lesson, file) : "";
   const Course course = open_course();
   if (!checked.empty()) help_editors(course);
   LessonResult result = check_against(own_assignment(course), lesson, file, options, gpu, audience);
@@ -76,7 +77,7 @@ LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& f
     }
   }
   // If it was saved again meanwhile, there is no telling which version the verdict is on.
-  if (!options.quick && !checked.empty() && checked == fingerprint(file))
+  if (!options.quick && !checked.empty() && checked == answer_fingerprint(lesson, file))
     try_to("save your progress", [&] { note_progress(lesson, checked, result); });
   return result;
 }

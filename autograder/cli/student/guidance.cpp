@@ -45,6 +45,12 @@ void print_standings(const Course& course, const Progress& progress) {
 }
 
 void print_next_hint(const Course& course, const Lesson& lesson, std::string_view more) {
+  const Assignment assignment = own_assignment(course);
+  const auto terms = assignment.terms.find(lesson.name);
+  if (lesson.hints.empty() || (terms != assignment.terms.end() && !terms->second.hints)) {
+    fmt::print("This assignment gives no hints for lesson {}.\n", lesson.number);
+    return;
+  }
   const int total = static_cast<int>(lesson.hints.size());
   const int seen = std::min(read_progress(course.root).lessons[lesson.name].hints_seen + 1, total);
   for (int number = 1; number <= seen; ++number) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "cli/common/choices.hpp"
 #include "cli/common/syntax.hpp"
 #include "cli/student/guidance.hpp"
 #include "course/assignment.hpp"
@@ -31,6 +32,7 @@ Json listed_lesson(const Lesson& lesson, const Progress& progress, const Assignm
 
 int run_list(const ListArguments& arguments) {
   const Course course = open_course();
+  warn_of_broken_lessons(course);
   const Assignment assignment = own_assignment(course);
   const Progress progress = read_progress(course.root);
   Json lessons = Json::array();

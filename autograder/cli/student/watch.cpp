@@ -30,7 +30,7 @@ class Watch {
       : device_(arguments.device),
         quick_(arguments.quick),
         can_time_(can_time_marks(course_, chosen_gpu(device_))) {
-    for (const Lesson& lesson : course_.lessons) watchers_.emplace_back(lesson.exercise());
+    for (const Lesson& lesson : course_.lessons) watchers_.emplace_back(lesson, lesson.exercise());
     lesson_ = arguments.lesson.empty() ? unfinished_from(0) : &course_.lesson(arguments.lesson);
     if (lesson_ == nullptr) lesson_ = &course_.lessons.back();
   }
