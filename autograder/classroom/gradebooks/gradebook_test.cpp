@@ -388,6 +388,11 @@ TEST_F(Gradebooks, GiveATeamsMarkToEachMemberOnTheRoster) {
   EXPECT_EQ(grade(), "11=7 12=? 13=7 14=? 15=?");
 }
 
+TEST_F(Gradebooks, KnowARosterByNamesAlone) {
+  lists_.roster = file("roster.csv", "Last name,First name,Group\nOkafor,Ada,Red\nLee,Kim,Red\n");
+  EXPECT_EQ(grade(), "11=19 12=20 Kim Lee=19");
+}
+
 TEST_F(Gradebooks, AddThePartsThatPeopleMark) {
   assignment_.parts = {{"Report", 5}};
   EXPECT_EQ(grade(), "11=? 12=?");

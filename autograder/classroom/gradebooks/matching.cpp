@@ -79,7 +79,7 @@ class RowFinder {
   /// Nothing at all if the ids do not tell, so a name may be tried.
   std::optional<Rows> by_id(const Sought& one) {
     const Submission& student = *one.student;
-    const Rows rows = rows_with_id(one);
+    Rows rows = rows_with_id(one);
     if (rows.empty()) return std::nullopt;
     if (rows.size() > 1) return refuse(student, "matches more than one row");
     const std::string& name = sheet_.entries[*rows.begin()].name;

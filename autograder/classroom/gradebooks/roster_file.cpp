@@ -5,6 +5,7 @@
 
 #include "classroom/formats/names.hpp"
 #include "classroom/gradebooks/sheet.hpp"
+#include "model/text.hpp"
 
 namespace warplab::gradebooks {
 namespace {
@@ -68,9 +69,10 @@ Sheet roster_sheet(const Table& table) {
                 .group = cell_text(row, columns.team),
                 .submitted = submitted_at(row, columns.submitted),
                 .upload = cell_text(row, columns.upload)};
-    const std::string first = cell_text(row, columns.first_name);
-    const std::string last = cell_text(row, columns.last_name);
-    if (entry.name.empty()) entry.name = first + (first.empty() || last.empty() ? "" : " ") + last;
+    if (entry.name.empty()) {
+      entry.name = trimmed(fmt::format("{} {}", cell_text(row, columns.first_name),
+                                       cell_text(row, columns.last_name)));
+    }
     for (const std::size_t column : columns.ids) {
       std::string id = cell_id(row, column);
       if (column == table.column({"Identifier"}) && !participant_number(id).empty())
