@@ -11,3 +11,8 @@ add_executable(class_benchmark class_benchmark.cpp)
 target_include_directories(class_benchmark PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(class_benchmark PRIVATE warplab::classroom benchmark::benchmark)
 add_dependencies(class_benchmark warplab suites)
+
+add_executable(copies_benchmark copies_benchmark.cpp)
+target_include_directories(copies_benchmark PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(copies_benchmark PRIVATE warplab::classroom benchmark::benchmark)
+target_compile_definitions(copies_benchmark PRIVATE WARPLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -12,6 +12,7 @@
 #include "classroom/downloads/feedback_upload.hpp"
 #include "classroom/feedback_page.hpp"
 #include "classroom/formats/csv.hpp"
+#include "classroom/formats/names.hpp"
 #include "classroom/gradebooks/uploads.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
@@ -85,6 +86,18 @@ std::string results_opening(const Assignment& assignment, const ClassState& stat
   return text + R"(,"students":[)";
 }
 
+/// Those who handed in, each with the team that the instructor's lists give them.
+Intake with_teams(const Enrolment& enrolment) {
+  Intake intake;
+  for (const ClassMember& member : enrolment.members) {
+    if (!member.in_download) continue;
+    Submission& student = intake.students.emplace_back(member.student);
+    if (!member.situation.team.empty())
+      student.team = fmt::format("{}", fmt::join(name_words(member.situation.team), " "));
+  }
+  return intake;
+}
+
 void note_attention(ClassSummary& summary, std::string text) {
   if (++summary.attention_count <= attention_in_summary)
     summary.attention.push_back(std::move(text));
@@ -153,7 +166,11 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   }
   for (const std::string& text : intake.unmatched) note_attention(summary, "Not used: " + text);
 
-  results.add("\n]}\n");
+  const Intake authors = with_teams(enrolment);
+  const std::vector<Copy> copies = find_copies(folder, assignment.lessons, authors);
+  class_page.show(copies);
+  summary.copies = copies.size();
+  results.add(fmt::format("\n],\"copies\":{}}}\n", dump(copies_json(copies))));
   results.finish();
   table.finish();
   summary.concerns = class_concerns(assignment, intake, enrolment.members, unmeasured);

@@ -34,6 +34,7 @@ struct ClassSummary {
   std::size_t students = 0;
   std::size_t marked = 0;              ///< Students with a mark.
   std::size_t unsettled = 0;           ///< Students who still lack a verdict.
+  std::size_t copies = 0;              ///< Pairs and groups of answers that are too alike.
   std::vector<std::string> concerns;   ///< About the whole class.
   std::vector<std::string> attention;  ///< The first few about single students and files,
   std::size_t attention_count = 0;     ///< and how many there are.

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <set>
 
+#include "classroom/copies/side_by_side.hpp"
 #include "model/text.hpp"
 #include "report/html.hpp"
 
@@ -16,12 +17,6 @@ namespace {
 constexpr std::size_t leaderboard_places = 10;
 constexpr std::size_t commonest_findings = 6;
 constexpr int spread_bins = 10;
-
-Json student_values(const Submission& student) {
-  std::string address;
-  for (const unsigned char byte : student.file_name) address += fmt::format("%{:02X}", byte);
-  return {{"name", student.name}, {"id", student.id}, {"address", address}};
-}
 
 Json bar_values(std::string_view label, std::size_t count, std::size_t most) {
   return {{"label", label},
@@ -39,6 +34,12 @@ Json commonest_values(const std::map<Kind, std::size_t>& students_with, std::siz
 }
 
 }  // namespace
+
+Json student_values(const Submission& student) {
+  std::string address;
+  for (const unsigned char byte : student.file_name) address += fmt::format("%{:02X}", byte);
+  return {{"name", student.name}, {"id", student.id}, {"address", address}};
+}
 
 ClassPage::ClassPage(const Assignment& assignment)
     : assignment_(assignment), tallies_(assignment.lessons.size()) {}
@@ -82,6 +83,10 @@ void ClassPage::add(const StudentMarks& marks, const Submission& student) {
   any_notes_ |= !student.notes.empty();
   totals_.push_back(marks.mark.value_or(marks.score.points * marks.share_kept));
   if (!marks.mark) ++without_mark_;
+}
+
+void ClassPage::show(const std::vector<Copy>& copies) {
+  copies_ = side_by_side_values(copies);
 }
 
 Json ClassPage::spread_values() const {
@@ -147,6 +152,7 @@ std::string ClassPage::html(const std::vector<std::string>& concerns,
             {"unmatched", unmatched},
             {"spread", spread_values()},
             {"students", students_},
+            {"copies", copies_},
             {"any_notes", any_notes_}};
   for (std::size_t at = 0; at < tallies_.size(); ++at)
     page["lessons"].push_back(lesson_values(assignment_.lessons[at], tallies_[at]));

@@ -6,9 +6,13 @@
 #include <string>
 #include <vector>
 
+#include "classroom/copies/copies.hpp"
 #include "classroom/marks.hpp"
 
 namespace warplab {
+
+/// For classroom/student.html.
+Json student_values(const Submission& student);
 
 /// The instructor's page. It is told of one student at a time, and keeps a line of each.
 class ClassPage {
@@ -17,6 +21,7 @@ class ClassPage {
   explicit ClassPage(const Assignment& assignment);
 
   void add(const StudentMarks& marks, const Submission& student);
+  void show(const std::vector<Copy>& copies);
 
   /// `concerns` are about the class as a whole, and `gpu` is its model, if it has one.
   [[nodiscard]] std::string html(const std::vector<std::string>& concerns,
@@ -46,6 +51,7 @@ class ClassPage {
   std::vector<double> totals_;
   std::size_t without_mark_ = 0;
   Json students_;
+  Json copies_;
   bool any_attention_ = false;
   bool any_notes_ = false;
 };

@@ -35,6 +35,13 @@ TEST_F(Grade, GivesEveryKindOfStudentTheirMarkThoughItIsKilledMidway) {
   EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 0 files"));
   EXPECT_EQ(read_file(out_ / "results.json"), results);
 
+  // All these answers are one text with small changes.
+  const Json copies = Json::parse(results).at("copies");
+  EXPECT_TRUE(std::ranges::any_of(
+      copies, [](const Json& copy) { return copy.at("ptx_likeness").is_number(); }));
+  EXPECT_THAT(read_file(out_ / "class.html"), HasSubstr(" is like "));
+  EXPECT_THAT(read_file(out_ / "feedback/1000.html"), Not(HasSubstr(" is like ")));
+
   const auto first_finding = [&](std::size_t index, const char* check) {
     return student(index)
         .at("lessons")

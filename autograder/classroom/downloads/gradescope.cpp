@@ -92,6 +92,7 @@ Roster gradescope_roster(const Listing& files) {
     Owner& owner = roster.owner(id, one.name);
     if (!one.email.empty() && one.email != id) owner.student.other_ids = {one.email};
     owner.student.submitted = std::max(owner.student.submitted, one.time);
+    if (!one.team.empty()) owner.student.team = one.folder;
     if (!one.team.empty()) owner.student.notes.push_back("Handed in by a team: " + one.team + '.');
     by_folder[one.folder].emplace_back(&owner, one.time ? one.time->time_since_epoch().count() : 0);
   }

@@ -67,6 +67,7 @@ struct Submission {
   std::string id;
   std::string name;
   std::vector<std::string> other_ids;  ///< Such as an email address.
+  std::string team{};  ///< The same for all who work together. Empty for someone who works alone.
   std::string file_name;  ///< The id as a safe file name, unique in the class in any letter case.
   std::optional<std::chrono::sys_seconds> submitted;  ///< If the download tells.
   bool late = false;                                  ///< The platform marks it so.

@@ -58,6 +58,10 @@ void print_class_summary(const Grading& grading, const ClassSummary& summary, st
   for (const auto& [file, what] : summary.uploads) list(file, what);
   list(folder.feedback_zip(), "each student's page, named for upload");
   list(folder.adjustments(), "yours, for extensions and marks changed by hand");
+  if (summary.copies != 0) {
+    fmt::print("\nclass.html shows {} of possible copying. No mark depends on that.\n",
+               number(summary.copies, "case"));
+  }
 
   if (summary.concerns.empty() && summary.attention.empty()) return;
   fmt::print("\n{}\n", Style::of(stdout).paint(Tone::doubtful, "Needs your attention:"));

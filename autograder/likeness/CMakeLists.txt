@@ -1,0 +1,1 @@
+warplab_component(likeness HOT USES warplab::ptx)
