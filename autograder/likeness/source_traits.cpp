@@ -52,7 +52,7 @@ std::uint64_t shape_of(Run run) {
 /// The head of a loop or an `if` is a statement by itself, so braces make no difference.
 std::vector<std::vector<Piece>> statements_of(std::string_view source) {
   std::vector<std::vector<Piece>> statements(1);
-  int depth = 0;
+  int depth = 0;  // Within such a head, 1 more than the parentheses that are open.
   const char* directive_end = nullptr;
   for (const Token& token : tokens_of(source)) {
     if (token.kind == Token::comment) continue;
@@ -71,10 +71,12 @@ std::vector<std::vector<Piece>> statements_of(std::string_view source) {
       statements.emplace_back();
     } else if (depth != 0 && token.text == "(") {
       if (++depth == 2) continue;
-    } else if (depth != 0 && token.text == ")" && --depth <= 1) {
-      depth = 0;
-      statements.emplace_back();
-      continue;
+    } else if (depth != 0 && token.text == ")") {
+      if (--depth <= 1) {
+        depth = 0;
+        statements.emplace_back();
+        continue;
+      }
     }
     // The parts of a `for` are the same as those of the `while` that it may be turned into.
     if (token.text != "for" && token.text != "while")

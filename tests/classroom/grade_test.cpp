@@ -35,12 +35,8 @@ TEST_F(Grade, GivesEveryKindOfStudentTheirMarkThoughItIsKilledMidway) {
   EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 0 files"));
   EXPECT_EQ(read_file(out_ / "results.json"), results);
 
-  // All these answers are one text with small changes.
-  const Json copies = Json::parse(results).at("copies");
-  EXPECT_TRUE(std::ranges::any_of(
-      copies, [](const Json& copy) { return copy.at("ptx_likeness").is_number(); }));
-  EXPECT_THAT(read_file(out_ / "class.html"), HasSubstr(" is like "));
-  EXPECT_THAT(read_file(out_ / "feedback/1000.html"), Not(HasSubstr(" is like ")));
+  // These answers are one text with small changes, and what a whole class shares is no evidence.
+  EXPECT_TRUE(Json::parse(results).at("copies").empty());
 
   const auto first_finding = [&](std::size_t index, const char* check) {
     return student(index)
@@ -61,6 +57,16 @@ TEST_F(Grade, GivesEveryKindOfStudentTheirMarkThoughItIsKilledMidway) {
   for (const char* page : {"feedback/1009.html", "class.html"})
     EXPECT_THAT(read_file(out_ / page), Not(HasSubstr("<script>alert")));
   EXPECT_THAT(read_file(out_ / "feedback/1009.html"), HasSubstr("&lt;script&gt;alert"));
+}
+
+TEST_F(Grade, ShowsACopyToTheInstructorAlone) {
+  write_download(download_, {working_kinds[0], working_kinds[0]});
+  EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("1 case of possible copying"));
+  EXPECT_GT(Json::parse(read_file(out_ / "results.json")).at("copies").at(0).at("ptx_likeness"),
+            0.9);
+  EXPECT_EQ(student(1).at("points"), 7);
+  EXPECT_THAT(read_file(out_ / "class.html"), HasSubstr(" is like "));
+  EXPECT_THAT(read_file(out_ / "feedback/1000.html"), Not(HasSubstr(" is like ")));
 }
 
 TEST_F(Grade, KeepsTheInstructorsChangesAndReplaysAnAppeal) {
