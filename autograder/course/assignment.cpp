@@ -1,5 +1,6 @@
 #include "course/assignment.hpp"
 
+#include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -14,12 +15,16 @@ namespace {
 
 /// The names of the lessons that one item of a list stands for: "7", "07-transpose" or "7-9".
 std::vector<std::string> lessons_in_item(const Course& course, const std::string& item) {
+  // A number must not skip a broken lesson, nor stand for the one that it clashes with.
+  if (std::regex_match(item, std::regex(R"(\d{1,4})")))
+    course.refuse_broken(std::stoi(item), std::stoi(item));
   std::smatch ends;
   if (!std::regex_match(item, ends, std::regex(R"((\d{1,4}) *- *(\d{1,4}))")))
     return {course.lesson(item).name};
   const int first = std::stoi(ends[1]);
   const int last = std::stoi(ends[2]);
   if (first > last) throw Error("the lessons {} run backwards: write {}-{}", item, last, first);
+  course.refuse_broken(first, last);
   // A course may skip numbers, but an end that it lacks is more likely a slip.
   std::vector<std::string> names{course.lesson(std::to_string(first)).name,
                                  course.lesson(std::to_string(last)).name};
@@ -32,6 +37,12 @@ std::vector<std::string> lessons_in_item(const Course& course, const std::string
 }  // namespace
 
 double Assignment::max_points() const {
+  double sum = lesson_points();
+  for (const auto& part : parts) sum += part.second;
+  return sum;
+}
+
+double Assignment::lesson_points() const {
   double sum = 0;
   for (const auto& entry : terms) sum += total(entry.second.points);
   return sum;
@@ -65,6 +76,15 @@ Assignment plain_assignment(const Course& course, const std::string& list) {
 Assignment own_assignment(const Course& course) {
   const std::filesystem::path file = course.root / assignment_file_name;
   return std::filesystem::exists(file) ? read_assignment(file, course) : plain_assignment(course);
+}
+
+std::string time_text(const Assignment& assignment, std::chrono::sys_seconds instant) {
+  const std::chrono::minutes offset = assignment.zone.offset;
+  const std::string zone =
+      offset.count() == 0 ? ""
+                          : fmt::format("{}{:%H:%M}", offset.count() < 0 ? '-' : '+', abs(offset));
+  return fmt::format("{:%Y-%m-%d at %H:%M} (UTC{})",
+                     fmt::gmtime((instant + offset).time_since_epoch().count()), zone);
 }
 
 int days_late(const Assignment& assignment, std::chrono::sys_seconds submitted,

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "course/course.hpp"
+#include "course/time_zone.hpp"
 #include "model/program.hpp"
 #include "model/result.hpp"
 
@@ -25,6 +26,8 @@ struct Terms {
   std::vector<std::string> required{};  ///< Techniques, on top of the lesson's.
   std::vector<std::string> forbidden{};
   std::optional<double> threshold{};  ///< The instructor's, or else that of the target GPU.
+  bool hints = true;
+  std::vector<Size> hidden_sizes{};  ///< Only `grade` runs them.
 
   bool operator==(const Terms&) const = default;
 };
@@ -46,10 +49,14 @@ struct Assignment {
   std::string nvcc{};                    ///< Such as "13.0"; empty for any.
   Architecture architecture = course_architecture;
   std::optional<std::chrono::sys_seconds> due{};
+  TimeZone zone{};  ///< Of the times that a platform gives with none.
   LatePolicy late{};
   std::filesystem::path private_folder{};  ///< Absolute; empty if the file names none.
+  std::map<std::string, double> parts{};   ///< What people mark, such as a report, and its points.
 
-  /// The lessons' points together.
+  [[nodiscard]] double lesson_points() const;
+
+  /// The lessons' and the parts' points together.
   [[nodiscard]] double max_points() const;
 
   /// Whether a version such as "13.0.88" is the one asked for.
@@ -60,7 +67,7 @@ struct Assignment {
 Assignment read_assignment(const std::filesystem::path& file, const Course& course);
 
 /// A file that reads back as the same assignment wherever its lessons and its GPU's profile are.
-/// It names no private folder, and holds none of the instructor's comments.
+/// It names no private folder, and holds no hidden size and none of the instructor's comments.
 std::string assignment_text(const Assignment& assignment);
 
 /// The usual points and no further terms, for lessons such as "1-4" or "1,3,7-9", or for all of
@@ -69,6 +76,9 @@ Assignment plain_assignment(const Course& course, const std::string& list = {});
 
 /// The course's assignment.toml, or else the plain assignment of all its lessons.
 Assignment own_assignment(const Course& course);
+
+/// "2027-03-02 at 23:59 (UTC-05:00)": in the offset of `due`.
+std::string time_text(const Assignment& assignment, std::chrono::sys_seconds instant);
 
 /// The days that have begun since the due date and the extension; 0 within the grace period.
 int days_late(const Assignment& assignment, std::chrono::sys_seconds submitted,

@@ -54,14 +54,15 @@ chrono::sys_seconds instant_of(const toml::node& node) {
          chrono::seconds(given->time.second);
 }
 
-toml::date_time date_time_of(chrono::sys_seconds instant) {
+toml::date_time date_time_of(chrono::sys_seconds instant, chrono::minutes offset) {
+  instant += offset;
   const chrono::sys_days day = chrono::floor<chrono::days>(instant);
   const chrono::year_month_day date(day);
   const chrono::hh_mm_ss time(instant - day);
   return {{static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
            static_cast<unsigned>(date.day())},
           {time.hours().count(), time.minutes().count(), time.seconds().count()},
-          toml::time_offset{}};
+          toml::time_offset(0, offset.count())};
 }
 
 LatePolicy read_late_policy(const toml::node& node) {
@@ -69,6 +70,16 @@ LatePolicy read_late_policy(const toml::node& node) {
   return {chrono::minutes(number_within(table, "grace_minutes", 0, 24 * 60).value_or(0)),
           number_within(table, "percent_per_day", 0.0, 100.0).value_or(0),
           number_within(table, "most_days", 0, 1000)};
+}
+
+std::map<std::string, double> read_parts(const toml::node& node) {
+  if (!node.is_table()) throw Error("write 'parts' with their points, like {{ Report = 5 }}");
+  const Table table(&node, "parts", {});
+  std::map<std::string, double> parts;
+  for (const auto& entry : table.entries())
+    parts.emplace(entry.first.str(),
+                  number_within(table, entry.first.str(), 0.01, 10000.0).value_or(0));
+  return parts;
 }
 
 /// Whether a lesson's own budget cannot be met without the technique.
@@ -93,7 +104,7 @@ void refuse_contradictions(const Terms& terms, const Lesson& lesson) {
   }
 }
 
-/// The top of the file and a lesson's own table have these keys in common.
+/// The top of the file and a lesson's own table have these keys in common, but for the sizes.
 void add_terms(const Table& table, const Lesson& lesson, Terms& terms) {
   const auto add_techniques = [&](std::string_view key, std::vector<std::string>& list) {
     if (!table.entries().contains(key)) return;
@@ -109,6 +120,14 @@ void add_terms(const Table& table, const Lesson& lesson, Terms& terms) {
   add_techniques("forbid", terms.forbidden);
   if (const auto threshold = number_within(table, "threshold", 0.01, 2.0))
     terms.threshold = threshold;
+  terms.hints = table.optional<bool>("hints").value_or(terms.hints);
+  if (table.entries().contains("hidden_sizes")) {
+    on_line_of(table.node("hidden_sizes"), [&] {
+      terms.hidden_sizes = table.required<std::vector<Size>>("hidden_sizes");
+      Lesson trial = lesson;
+      for (const Size& size : terms.hidden_sizes) add_size(trial, size);
+    });
+  }
   if (!table.entries().contains("points")) return;
   const Table points(&table.node("points"), "points",
                      {"compiles", "correct", "safe", "efficient", "bandwidth"});
@@ -127,8 +146,10 @@ void add_lesson_tables(const toml::node& node, const Course& course, Assignment&
       if (!assignment.terms.contains(lesson.name))
         throw Error("{} is not among the assignment's 'lessons'", lesson.name);
       if (!seen.insert(lesson.name).second) throw Error("{} has two tables", lesson.name);
-      add_terms({&entry.second, "lesson.N", {"points", "require", "forbid", "threshold"}}, lesson,
-                assignment.terms.at(lesson.name));
+      add_terms({&entry.second,
+                 "lesson.N",
+                 {"points", "require", "forbid", "threshold", "hints", "hidden_sizes"}},
+                lesson, assignment.terms.at(lesson.name));
     });
   }
 }
@@ -160,9 +181,10 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
                            Course course) {
   if (document["format"].value<int>() != assignment_format)
     throw Error("this warplab reads format = {} only", assignment_format);
-  const Table top(&document, "the top",
-                  {"format", "title", "lessons", "private", "gpu", "nvcc", "architecture", "due",
-                   "require", "forbid", "threshold", "points", "late", "lesson"});
+  const Table top(
+      &document, "the top",
+      {"format", "title", "lessons", "private", "gpu", "nvcc", "architecture", "due", "require",
+       "forbid", "threshold", "hints", "points", "late", "parts", "lesson", "time_zone"});
   std::filesystem::path private_folder;
   if (const auto given = top.optional<std::string>("private")) {
     private_folder = std::filesystem::weakly_canonical(folder / *given);
@@ -181,8 +203,12 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
     assignment.architecture = architecture_named(*number);
   if (assignment.architecture.number == 70 && std::atoi(assignment.nvcc.c_str()) != 12)
     throw Error("compute_70 needs nvcc = \"12.9\", since CUDA 13 has dropped it");
-  if (const toml::node* due = document.get("due"))
+  if (const toml::node* due = document.get("due")) {
     assignment.due = on_line_of(*due, [&] { return instant_of(*due); });
+    assignment.zone.offset = chrono::minutes(due->value<toml::date_time>()->offset->minutes);
+  }
+  assignment.zone.name =
+      text_like(top, "time_zone", R"(([\w+-]+(/[\w+-]+)*))", "America/New_York").value_or("");
   if (const toml::node* late = document.get("late")) {
     if (!assignment.due) throw Error("line {}: [late] needs 'due'", late->source().begin.line);
     assignment.late = read_late_policy(*late);
@@ -193,7 +219,9 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
     add_lesson_tables(*tables, course, assignment);
   if (const auto gpu = top.optional<std::string>("gpu"))
     on_line_of(top.node("gpu"), [&] { set_target_gpu(*gpu, course, assignment); });
-  if (assignment.max_points() == 0) throw Error("no check is worth any points");
+  if (const toml::node* parts = document.get("parts"))
+    assignment.parts = on_line_of(*parts, [&] { return read_parts(*parts); });
+  if (assignment.lesson_points() == 0) throw Error("no check is worth any points");
   return assignment;
 }
 
@@ -216,6 +244,7 @@ std::string terms_text(const Terms& terms) {
   if (!terms.forbidden.empty())
     text += fmt::format("forbid = [\"{}\"]\n", fmt::join(terms.forbidden, "\", \""));
   if (terms.threshold) text += fmt::format("threshold = {}\n", *terms.threshold);
+  if (!terms.hints) text += "hints = false\n";
   return text;
 }
 
@@ -235,13 +264,18 @@ std::string assignment_text(const Assignment& assignment) {
   text << "]\narchitecture = \"compute_" << assignment.architecture.name() << "\"\n";
   if (!assignment.gpu.empty()) text << "gpu = " << toml_string(assignment.gpu) << '\n';
   if (!assignment.nvcc.empty()) text << "nvcc = " << toml_string(assignment.nvcc) << '\n';
+  if (!assignment.zone.name.empty())
+    text << "time_zone = " << toml_string(assignment.zone.name) << '\n';
   if (assignment.due) {
     const LatePolicy& late = assignment.late;
-    text << "due = " << date_time_of(*assignment.due) << '\n'
+    text << "due = " << date_time_of(*assignment.due, assignment.zone.offset) << '\n'
          << fmt::format("\n[late]\ngrace_minutes = {}\npercent_per_day = {}\n", late.grace.count(),
                         late.percent_per_day);
     if (late.most_days) text << "most_days = " << *late.most_days << '\n';
   }
+  if (!assignment.parts.empty()) text << "\n[parts]\n";
+  for (const auto& [part, points] : assignment.parts)
+    text << fmt::format("{} = {}\n", toml_string(part), points);
   for (const auto& [lesson, terms] : assignment.terms)
     text << "\n[lesson." << toml_string(lesson) << "]\n" << terms_text(terms);
   return text.str();

@@ -1,6 +1,5 @@
 #include "packaging/assignment_page.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/ranges.h>
 
 #include <regex>
@@ -20,6 +19,7 @@ std::string further_terms(const Terms& terms) {
     parts.push_back(fmt::format("no {}", description(technique_named(technique))));
   if (terms.threshold)
     parts.push_back(fmt::format("reach {:.2f} of `cudaMemcpy`", *terms.threshold));
+  if (!terms.hints) parts.emplace_back("no hints are given");
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
@@ -57,9 +57,10 @@ std::string terms_page(const Assignment& assignment) {
   }
   text +=
       fmt::format("\n- The assignment is worth {}.\n", counted(assignment.max_points(), "point"));
+  for (const auto& [part, points] : assignment.parts)
+    text += fmt::format("- Of those, a person marks {:g} for: {}.\n", points, markdown_text(part));
   if (assignment.due) {
-    text += fmt::format("- It is due on {:%Y-%m-%d at %H:%M} UTC.\n",
-                        fmt::gmtime(assignment.due->time_since_epoch().count())) +
+    text += fmt::format("- It is due on {}.\n", time_text(assignment, *assignment.due)) +
             late_terms(assignment.late);
   }
   if (!assignment.gpu.empty()) {

@@ -28,12 +28,15 @@ TEST_F(Grade, GivesEveryKindOfStudentTheirMarkThoughItIsKilledMidway) {
   ASSERT_GT(left, 1);
   EXPECT_THAT(flat(warplab(grading(out_))),
               HasSubstr(fmt::format(
-                  "13 students from Canvas, 10 with a mark. This run checked {} files.", left)));
+                  "13 students from Canvas, 8 with a mark. This run checked {} files.", left)));
   EXPECT_EQ(points_in(out_ / "results.json"), points_due(kinds));
   const std::string results = read_file(out_ / "results.json");
   EXPECT_THAT(dump(Json::parse(results).at("unmatched")), HasSubstr("stray notes.txt"));
   EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 0 files"));
   EXPECT_EQ(read_file(out_ / "results.json"), results);
+
+  // These answers are one text with small changes, and what a whole class shares is no evidence.
+  EXPECT_TRUE(Json::parse(results).at("copies").empty());
 
   const auto first_finding = [&](std::size_t index, const char* check) {
     return student(index)
@@ -54,6 +57,16 @@ TEST_F(Grade, GivesEveryKindOfStudentTheirMarkThoughItIsKilledMidway) {
   for (const char* page : {"feedback/1009.html", "class.html"})
     EXPECT_THAT(read_file(out_ / page), Not(HasSubstr("<script>alert")));
   EXPECT_THAT(read_file(out_ / "feedback/1009.html"), HasSubstr("&lt;script&gt;alert"));
+}
+
+TEST_F(Grade, ShowsACopyToTheInstructorAlone) {
+  write_download(download_, {working_kinds[0], working_kinds[0]});
+  EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("1 case of possible copying"));
+  EXPECT_GT(Json::parse(read_file(out_ / "results.json")).at("copies").at(0).at("ptx_likeness"),
+            0.9);
+  EXPECT_EQ(student(1).at("points"), 7);
+  EXPECT_THAT(read_file(out_ / "class.html"), HasSubstr(" is like "));
+  EXPECT_THAT(read_file(out_ / "feedback/1000.html"), Not(HasSubstr(" is like ")));
 }
 
 TEST_F(Grade, KeepsTheInstructorsChangesAndReplaysAnAppeal) {
@@ -80,7 +93,18 @@ TEST_F(Grade, KeepsTheInstructorsChangesAndReplaysAnAppeal) {
   EXPECT_EQ(read_file(out_ / "adjustments.toml"), changes);
   EXPECT_THAT(read_file(out_ / "marks.csv"), HasSubstr(",'=1+1"));
 
+  // The filled gradebook is never stale: it follows with no option, and goes if a run fails.
+  write_file(out_ / "adjustments.toml", "[student.1001]\ntotal = 5\n");
+  warplab(grading(out_, {"--assignment", "lab.toml"}));
+  EXPECT_EQ(read_file(out_ / "gradebook-filled.csv"), heading + "Ada,1000,A,\nJosé,1001,A,10\n");
+  write_file(out_ / "adjustments.toml", "[student.1001]\ntotal = 50\n");
+  warplab(grading(out_, {"--assignment", "lab.toml"}), 2);
+  EXPECT_FALSE(std::filesystem::exists(out_ / "gradebook-filled.csv"));
+  write_file(out_ / "adjustments.toml", changes);
+
   const Json stored = student(0).at("lessons").at(0);
+  EXPECT_THAT(read_file(GradeFolder{out_}.ptx(stored.at("lesson"), stored.at("sha256"))),
+              HasSubstr(".entry"));
   const Json replayed =
       Json::parse(
           warplab(grading(out_, {"--assignment", "lab.toml", "--student", "1000", "--json"})))
@@ -131,7 +155,7 @@ TEST_F(Grade, AppliesTheLatePolicyAndAnExtensionWhereTheDownloadHasTimes) {
              "late = { percent_per_day = 10 }\n");
   std::filesystem::create_directory(out_);
   write_file(out_ / "adjustments.toml", "[student.wei]\nextension_days = 1\n");
-  environment_["TZ"] = "UTC";
+  environment_["TZ"] = "Pacific/Honolulu";
   warplab(grading(out_, {"--assignment", "lab.toml"}));
   EXPECT_EQ(student(0).at("mark"), 5.6);
   EXPECT_EQ(student(1).at("mark"), 6.3);
@@ -170,6 +194,10 @@ TEST_F(Grade, KeepsWhatAnEarlierRunOrTheInstructorHasLeft) {
   write_download(download_, {working_kinds[0]});
   write_file(out_ / "feedback/notes.html", "mine");
   EXPECT_THAT(flat(warplab(grading(out_))), HasSubstr("This run checked 0 files"));
+  EXPECT_EQ(student(1).at("id"), "1001");
+  EXPECT_TRUE(std::filesystem::exists(out_ / "feedback/1001.html"));
+  std::filesystem::remove_all(out_ / "grading-state/answers/1001");
+  warplab(grading(out_));
   EXPECT_FALSE(std::filesystem::exists(out_ / "feedback/1001.html"));
   EXPECT_EQ(read_file(out_ / "feedback/notes.html"), "mine");
 

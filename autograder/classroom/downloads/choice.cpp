@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "classroom/downloads/included_files.hpp"
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/formats/digest.hpp"
 #include "classroom/formats/names.hpp"
@@ -85,7 +86,8 @@ std::string some_names(std::vector<std::string> names) {
 /// One student's files, sorted by what they may be.
 class Chooser {
  public:
-  Chooser(const Listing& files, const std::vector<Lesson>& lessons) : lessons_(lessons) {
+  Chooser(const Listing& files, const std::vector<Lesson>& lessons)
+      : files_(files), lessons_(lessons) {
     const std::set<std::string> roots = course_roots(files);
     for (const std::string& root : roots) {
       choice_.notes.push_back(fmt::format("{} is a copy of the course: only exercises/ was read.",
@@ -93,7 +95,8 @@ class Chooser {
     }
     for (const Listed& file : files) {
       const Place place = place_of(file, roots);
-      if (place == Place::course || (file.kind == FileKind::folder && file.problem.empty()))
+      if (place == Place::course || file.kind == FileKind::repository ||
+          (file.kind == FileKind::folder && file.problem.empty()))
         continue;
       newest_attempt_ = std::max(newest_attempt_, file.attempt);
       if (!file.problem.empty()) {
@@ -118,6 +121,10 @@ class Chooser {
     return bare_name(file.base(), expected) == expected;
   }
 
+  static bool is_exercise(const Listed& file, const Lesson& lesson) {
+    return ('/' + file.name).ends_with("/exercises/" + lesson.name + ".cu");
+  }
+
   /// For a file that cannot be read.
   void set_aside(const Listed& file) {
     choice_.doubts[file.name] = file.problem;
@@ -126,9 +133,11 @@ class Chooser {
     });
     const bool may_hold_any =
         file.kind != FileKind::source || ascii_lowered(file.name).ends_with(".cu");
+    Evidence at_best = named ? Evidence::name : Evidence::function;
+    if (file.kind == FileKind::other) at_best = Evidence::misleading_name;
     for (const Lesson& lesson : lessons_) {
       if (named && file.kind == FileKind::source ? is_named_for(file, lesson) : may_hold_any)
-        unread_[lesson.name].push_back(&file);
+        unread_[lesson.name].push_back({&file, at_best, is_exercise(file, lesson)});
     }
   }
 
@@ -153,15 +162,14 @@ class Chooser {
         choice_.doubts[file.name] =
             "answers are not taken from solutions/, nor from a copy of the course outside "
             "exercises/";
-        unread_[lesson.name].push_back(&file);
+        if (!is_stub(text, lesson)) unread_[lesson.name].push_back({&file, Evidence::stub, true});
         continue;
       }
       Evidence evidence = answers_its_name ? Evidence::helper : Evidence::function;
       if (named) evidence = Evidence::name;
       if (is_stub(text, lesson)) evidence = Evidence::stub;
       if (!defined.empty() && !defined.contains(lesson.name)) evidence = Evidence::misleading_name;
-      const bool in_exercises = ('/' + file.name).ends_with("/exercises/" + lesson.name + ".cu");
-      candidates_[lesson.name].push_back({&file, evidence, in_exercises, digest});
+      candidates_[lesson.name].push_back({&file, evidence, is_exercise(file, lesson), digest});
     }
     return recognised;
   }
@@ -176,13 +184,20 @@ class Chooser {
             bare_name(best.file->base()) != bare_name(other.file->base()));
   }
 
+  /// Whether a file that was not read might have been chosen, if it had been.
+  static bool may_displace(const Candidate& unread, const Candidate& best) {
+    if (unread.file->attempt > best.file->attempt || unread.rank() >= best.rank()) return true;
+    return unread.evidence >= Evidence::function && unread.file->upload > best.file->upload;
+  }
+
   void choose_for(const Lesson& lesson) {
     std::vector<Candidate>& candidates = candidates_[lesson.name];
     std::stable_sort(
         candidates.begin(), candidates.end(),
         [](const Candidate& one, const Candidate& other) { return one.rank() > other.rank(); });
-    for (const Listed* file : unread_[lesson.name]) {
-      if (candidates.empty() || file->attempt > candidates.front().file->attempt) {
+    for (const Candidate& unread : unread_[lesson.name]) {
+      if (candidates.empty() || may_displace(unread, candidates.front())) {
+        const Listed* file = unread.file;
         choice_.missing[lesson.name] = {
             fmt::format("{} was not used: {}.", file->name, choice_.doubts[file->name]), true};
         return;
@@ -208,6 +223,13 @@ class Chooser {
   /// Takes the first, and says what was not plain about it.
   void accept(const Lesson& lesson, const std::vector<Candidate>& candidates) {
     const Candidate& best = candidates.front();
+    IncludedFiles included = included_files(lesson, *best.file, files_);
+    if (!included.problem.empty()) {
+      choice_.missing[lesson.name] = {included.problem, true};
+      return;
+    }
+    std::erase_if(unused_, [&](const std::string& name) { return included.names.contains(name); });
+    choice_.own_files[lesson.name] = std::move(included.files);
     choice_.answers[lesson.name] = best.file;
     const auto note = [&](const std::string& text) {
       choice_.notes.push_back(fmt::format("{}: {} {}.", lesson.name, best.file->name, text));
@@ -222,19 +244,20 @@ class Chooser {
     for (const Candidate& other : candidates) {
       if (other.digest == best.digest) {
         first_seen = std::min(first_seen, other.file->attempt);
-      } else {
+      } else if (!included.names.contains(other.file->name)) {
         passed_over.push_back(other.file->name);
       }
     }
     if (best.evidence != Evidence::stub)
-      choice_.complete_at = std::max(choice_.complete_at, first_seen);
+      choice_.complete_at = std::max({choice_.complete_at, first_seen, included.complete_at});
     if (passed_over.empty()) return;
     note("was taken, as later or better named, over " + some_names(passed_over));
   }
 
+  const Listing& files_;
   const std::vector<Lesson>& lessons_;
   std::map<std::string, std::vector<Candidate>> candidates_;  ///< By the lesson's name.
-  std::map<std::string, std::vector<const Listed*>> unread_;
+  std::map<std::string, std::vector<Candidate>> unread_;      ///< Each as good as it may be.
   std::vector<std::string> unused_;
   std::int64_t newest_attempt_ = 0;
   Choice choice_;

@@ -58,6 +58,8 @@ std::vector<Submitter> read_submitters(const Listed& metadata) {
         piece.clear();
         first_line = number;
       }
+      if (line.ends_with('\r')) line.pop_back();
+      std::ranges::replace(line, '\r', '\n');
       piece += line + '\n';
     }
     add_submitters(piece, submitters);
@@ -65,6 +67,7 @@ std::vector<Submitter> read_submitters(const Listed& metadata) {
     throw Error("{} is damaged in the entry at line {} ({})", metadata.name, first_line,
                 showable_name(error.msg));
   }
+  if (submitters.empty()) throw Error("{} names no student", metadata.name);
   return submitters;
 }
 
@@ -89,6 +92,7 @@ Roster gradescope_roster(const Listing& files) {
     Owner& owner = roster.owner(id, one.name);
     if (!one.email.empty() && one.email != id) owner.student.other_ids = {one.email};
     owner.student.submitted = std::max(owner.student.submitted, one.time);
+    if (!one.team.empty()) owner.student.team = one.folder;
     if (!one.team.empty()) owner.student.notes.push_back("Handed in by a team: " + one.team + '.');
     by_folder[one.folder].emplace_back(&owner, one.time ? one.time->time_since_epoch().count() : 0);
   }

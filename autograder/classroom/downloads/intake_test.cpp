@@ -1,22 +1,23 @@
-// Downloads and gradebooks, built in scratch folders.
+// Downloads, built in scratch folders.
 #include "classroom/downloads/intake.hpp"
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
 #include <algorithm>
-#include <ctime>
 #include <set>
 
+#include "classroom/downloads/feedback_upload.hpp"
 #include "classroom/downloads/pack.hpp"
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/formats/archive.hpp"
 #include "classroom/formats/csv.hpp"
 #include "classroom/formats/digest.hpp"
-#include "classroom/gradebooks/gradebook.hpp"
+#include "course/own_files.hpp"
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
@@ -98,7 +99,7 @@ class Downloads : public testing::Test {
   Downloads() { put(folder_ / "course", {{"lessons/01-copy/stub.cu", code("stub")}}); }
 
   Intake read(const std::string& name) {
-    return read_submissions(folder_ / name, lessons_, folder_ / "work");
+    return read_submissions(folder_ / name, lessons_, folder_ / "work", {zone_});
   }
 
   /// Zipped or unpacked, a download must read the same.
@@ -115,6 +116,7 @@ class Downloads : public testing::Test {
   }
 
   ScratchFolder folder_;
+  TimeZone zone_;
   std::vector<Lesson> lessons_{
       {.root = folder_ / "course", .name = "01-copy", .function = "copy_all"},
       {.root = folder_ / "course", .name = "02-sum-2", .function = "sum_all"}};
@@ -131,8 +133,9 @@ TEST_F(Downloads, KnowsAFileByItsName) {
 }
 
 TEST_F(Downloads, KnowsAFileByTheFunctionThatItDefines) {
-  for (const char* source : {"void f(int (*g)(int)) {", "void f\n(/* ) */) noexcept\r\n{",
-                             "void f(); // it's\nauto f() -> void {"})
+  for (const char* source :
+       {"void f(int (*g)(int)) {", "// old line ends\rvoid f() {",
+        "void f\n(/* ) */) noexcept\r\n{", "void f(); // it's\nauto f() -> void {"})
     EXPECT_TRUE(downloads::defines_function(source, "f")) << source;
   for (const char* source : {"void f();", "// void f() {", "/* void f() { */", "\"\\\" f() {\"",
                              "void ff() {", "if (f(1)) {", "f(", "/*", "\"\\"})
@@ -166,10 +169,31 @@ TEST_F(Downloads, TellsOneStudentFromAWrappingFolder) {
   for (const char* name :
        {"ada/01-copy.cu", "ada/exercises/01-copy.cu", "ada/src/01-copy.cu", "ada/01-copy/main.cu"})
     EXPECT_EQ(outline(read_both({{name, code("a")}})), "ada=a") << name;
-  EXPECT_EQ(outline(read_both({{"x/01-ada/a.cu", code("a")}, {"x/02-bob/a.cu", code("b")}})),
-            "01-ada=a 02-bob=b");
+  EXPECT_EQ(outline(read_both({{"x/01-ada/a.cu", code("a")},
+                               {"x/02-bob/a.cu", code("b")},
+                               {"x/03-cy/a.cu", code("c")},
+                               {"x/04-di/a.cu", code("d")}})),
+            "01-ada=a 02-bob=b 03-cy=c 04-di=d");
   EXPECT_EQ(outline(read_both({{"all.zip", archived({{"ada_7_90_01-copy.cu", code("a")}})}})),
             "7=a");
+}
+
+TEST_F(Downloads, TakesAClassOfOneWithSubfoldersForOneOrAsks) {
+  const Intake parts = read_both({{"ada/first/01-copy.cu", code("a")},
+                                  {"ada/second.zip", archived({{"x.cu", code("s", "sum_all")}})},
+                                  {"ada/report/notes.txt", "text"}});
+  EXPECT_EQ(outline(parts) + ' ' + outline(parts, "02-sum-2"), "ada=a ada=s");
+
+  const Files versions{{"ada/draft/01-copy.cu", code("a")}, {"ada/final/01-copy.cu", code("b")}};
+  put(folder_ / "two", versions);
+  put(folder_.path(), {{"two.zip", archived(versions)},
+                       {"own/exercises/01-copy.cu", code("a")},
+                       {"lab (1).zip", archived({{"lab/ada/01-copy.cu", code("a")},
+                                                 {"lab/bob/01-copy.cu", code("b")}})}});
+  for (const char* name : {"two", "two.zip"})
+    EXPECT_THAT([&] { read(name); }, ThrowsMessage<Error>(HasSubstr("is ada a class, or one")));
+  EXPECT_THAT([&] { read("own"); }, ThrowsMessage<Error>(HasSubstr("one student's work")));
+  EXPECT_EQ(outline(read("lab (1).zip")), "ada=a bob=b");
 }
 
 TEST_F(Downloads, TakesOnlyTheExercisesOfACopyOfTheCourse) {
@@ -223,14 +247,49 @@ TEST_F(Downloads, ReadsCanvas) {
                                  "de_la_cruz", "li"));
   EXPECT_TRUE(intake.students[0].late);
   EXPECT_FALSE(intake.students[1].late);
-  EXPECT_EQ(intake.students[0].feedback_name, "okaforada_4821_100458_feedback.html");
-  EXPECT_EQ(intake.students[4].feedback_name, "team7_4825_90315_feedback.html");
+  EXPECT_EQ(intake.students[0].feedback_name, "okaforada_4821_100458_feedback.cu");
+  EXPECT_EQ(intake.students[4].feedback_name, "team7_4825_90315_feedback.cu");
   EXPECT_THAT(intake.unmatched, Contains(HasSubstr("rubric.pdf")));
 
   const Intake anonymous = read_both(
       {{"anon_x7Kq2_11_01-copy.cu", code("a")}, {"LATE_anon_y9_12_01-copy.cu", code("b")}});
   EXPECT_EQ(outline(anonymous), "x7Kq2=a y9=b");
   EXPECT_TRUE(anonymous.students[1].late);
+}
+
+TEST_F(Downloads, FeedbackForCanvasIsOfTheTypeThatItIsRenamedTo) {
+  const Files answer{{"01-copy.cu", code("x")}};
+  const Intake intake = read_both({{"a_1_11_answers.ZIP", archived(answer)},
+                                   {"a_1_12_notes.txt", "text"},
+                                   {"b_2_21_lab.tar.gz", archived(answer, ".tar.gz")},
+                                   {"c_3_31_01-copy.cu", code("c")},
+                                   {"c_3_32_report.pdf", "%PDF"},
+                                   {"d_4_41_report.pdf", "%PDF"},
+                                   {"e_5_text.html", "<p>"}});
+  LessonResult result{.lesson = "01-copy", .file = "01-copy.cu"};
+  result[Check::safe] = {Status::fail, {{Kind::race, {"01-copy.cu", 7}, "two lanes write"}}};
+  const Enrolment enrolment;
+  FeedbackUpload upload(folder_ / "feedback.zip", intake.platform, enrolment);
+  for (const Submission& student : intake.students) upload.add({student}, {{{result}}}, "<html>");
+  EXPECT_THAT(upload.finish(), ElementsAre(HasSubstr("by hand: 4, 5.")));
+
+  const auto unpacked = [&](const std::string& bytes) {
+    write_file(folder_ / "some", bytes);
+    ArchiveAllowance allowance;
+    ArchiveReader reader(folder_ / "some", allowance);
+    std::map<std::string, std::string> files;
+    while (const auto entry = reader.next()) files[entry->name] = reader.read(1 << 20);
+    return files;
+  };
+  const auto files = unpacked(read_file(folder_ / "feedback.zip"));
+  for (const auto& [name, magic] :
+       Files{{"a_1_11_feedback.zip", "PK"}, {"b_2_21_feedback.tar.gz", "\x1f\x8b"}}) {
+    EXPECT_TRUE(files.at(name).starts_with(magic));
+    EXPECT_EQ(unpacked(files.at(name)).at("feedback.html"), "<html>");
+  }
+  EXPECT_THAT(files.at("c_3_31_feedback.cu"), AllOf(testing::StartsWith("// Feedback for c"),
+                                                    HasSubstr("Line 7: Two lanes write.")));
+  EXPECT_EQ(files.at("4.html"), "<html>");
 }
 
 TEST_F(Downloads, DoesNotTakeNumbersInFolderNamesForCanvasIds) {
@@ -258,7 +317,44 @@ TEST_F(Downloads, ReadsMoodle) {
   EXPECT_EQ(intake.platform, Platform::moodle);
   EXPECT_EQ(outline(intake), "5512=a 5513=j 5514=k");
   EXPECT_EQ(intake.students[1].name, "José Núñez");
-  EXPECT_EQ(intake.students[2].feedback_name, "Kim 2 Lee_5514_assignsubmission_file_feedback.html");
+}
+
+TEST_F(Downloads, FeedbackForMoodleHasOnlyNumbersThatTheWorksheetVouchesFor) {
+  const Intake intake = read_both({{"Team B_11_assignsubmission_file/01-copy.cu", code("b")}});
+  put(folder_.path(),
+      {{"none.toml", ""},
+       {"sheet.csv",
+        "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 11,Ada,Team A,,10\n"
+        "Participant 12,.Bo_2_Li,Team B,,10\nParticipant 13,Cy,Team B,,10\n"}});
+  std::vector<std::string> concerns;
+  const auto names = [&](const ClassLists& lists) {
+    const Enrolment enrolment = enrol(intake, {.lessons = lessons_}, lists, folder_ / "none.toml");
+    FeedbackUpload upload(folder_ / "feedback.zip", intake.platform, enrolment);
+    for (const ClassMember& member : enrolment.members) upload.add(member, {}, "<html>");
+    concerns = upload.finish();
+    ArchiveAllowance allowance;
+    ArchiveReader reader(folder_ / "feedback.zip", allowance);
+    std::vector<std::string> found;
+    while (const auto entry = reader.next()) found.push_back(entry->name);
+    return found;
+  };
+  EXPECT_THAT(names({}), ElementsAre("11.html"));
+  EXPECT_THAT(concerns, ElementsAre(HasSubstr("--gradebook")));
+  EXPECT_THAT(names({.gradebook = folder_ / "sheet.csv"}),
+              ElementsAre("Bo 2 Li_12_assignsubmission_file_feedback.html",
+                          "Cy_13_assignsubmission_file_feedback.html"));
+  EXPECT_THAT(concerns, IsEmpty());
+}
+
+TEST_F(Downloads, ReadsGradescopesListWithAnyLineEndsButNotAnEmptyOne) {
+  const auto with = [&](const std::string& list) {
+    return outline(
+        read_both({{"submission_metadata.yml", list}, {"submission_1/01-copy.cu", code("a")}}));
+  };
+  for (const char* end : {"\r", "\r\n"})
+    EXPECT_EQ(with(fmt::format("---{0}submission_1:{0}  :submitters:{0}  - :sid: '7'{0}", end)),
+              "7=a");
+  EXPECT_THAT([&] { with(""); }, ThrowsMessage<Error>(HasSubstr("names no student")));
 }
 
 TEST_F(Downloads, ReadsBlackboard) {
@@ -275,14 +371,52 @@ TEST_F(Downloads, ReadsBlackboard) {
   EXPECT_EQ(outline(intake, "02-sum-2"), "a_ok=only b_c=?");
   EXPECT_EQ(intake.students[0].name, "Ada (Addy) Okafor");
   EXPECT_THAT(intake.students[0].notes, Contains(HasSubstr("earlier attempt")));
-  std::tm local{.tm_sec = 1,
-                .tm_min = 58,
-                .tm_hour = 23,
-                .tm_mday = 9,
-                .tm_mon = 2,
-                .tm_year = 126,
-                .tm_isdst = -1};
-  EXPECT_EQ(intake.students[0].submitted.value().time_since_epoch().count(), std::mktime(&local));
+}
+
+TEST_F(Downloads, ReadsBlackboardsTimesInTheAssignmentsZone) {
+  const auto in_utc = [&](const std::string& time) {
+    const Intake intake = read_both({{"Lab_ada_attempt_" + time + "_01-copy.cu", code("a")}});
+    return fmt::format("{:%d %H:%M}",
+                       fmt::gmtime(intake.students.at(0).submitted->time_since_epoch().count()));
+  };
+  zone_.offset = -5h;
+  EXPECT_EQ(in_utc("2026-03-09-23-58-01"), "10 04:58");
+  zone_.name = "America/New_York";
+  EXPECT_EQ(in_utc("2026-03-08-01-30-00"), "08 06:30");
+  EXPECT_EQ(in_utc("2026-03-08-03-30-00"), "08 07:30");
+  EXPECT_EQ(in_utc("2026-11-01-01-30-00"), "01 05:30");
+  EXPECT_EQ(in_utc("2026-11-01-02-30-00"), "01 07:30");
+  zone_.name = "America/Gotham";
+  EXPECT_THAT([&] { read("class"); }, ThrowsMessage<Error>(HasSubstr("America/Gotham")));
+}
+
+TEST_F(Downloads, ReadsBlackboardInAnyLanguage) {
+  for (const auto& [word, receipt] : Files{{"intento", "Nombre: Ada Okafor (a_ok)\n"},
+                                           {"Tentative", "\xEF\xBB\xBFNom : Ada Okafor (a_ok)\r"},
+                                           {"lần thử", "Tên: Ada Okafor (a_ok)"},
+                                           {"尝试", "姓名：Ada Okafor（a_ok）\r\n"}}) {
+    const std::string attempt = '_' + word + "_2026-03-02-14-05-59";
+    const Intake intake =
+        read_both({{"TP_2_a_ok" + attempt + ".txt", receipt},
+                   {"TP_2_a_ok" + attempt + "_old_copy_2025-01-01-00-00-00_x.cu", code("a")},
+                   {"TP_2_2026001" + attempt + "_lab.zip", archived({{"01-copy.cu", code("b")}})}});
+    EXPECT_EQ(intake.platform, Platform::blackboard) << word;
+    EXPECT_EQ(outline(intake), "2026001=b a_ok=a");
+    EXPECT_EQ(intake.students.back().name, "Ada Okafor");
+  }
+}
+
+TEST_F(Downloads, DoesNotSettleForLessWhileABetterFileCannotBeRead) {
+  const std::string huge((4 << 20) + 1, ' ');
+  const Intake intake = read_both({{"a_1_11_01-copy.cu", code("early")},
+                                   {"a_1_12_01-copy-1.cu", huge},
+                                   {"b_2_21_lab.rar", "Rar!"},
+                                   {"b_2_22_01-copy.cu", code("stub")},
+                                   {"c_3_31_01-copy.cu", code("early")},
+                                   {"c_3_32_final.7z", "7z"},
+                                   {"d_4_41_01-copy.cu", huge},
+                                   {"d_4_42_01-copy-1.cu", code("late") + huge.substr(2 << 20)}});
+  EXPECT_EQ(outline(intake), "1=? 2=? 3=? 4=late");
 }
 
 TEST_F(Downloads, ALaterAttemptThatAddsNothingCostsNothing) {
@@ -350,7 +484,7 @@ TEST_F(Downloads, ListsWhatCannotBeReadAndGoesOn) {
       {"a/cut.zip", whole.substr(0, whole.size() / 2)},
       {"b/deep.zip", deep},
       {"c/locked.zip", archived(answer, ".zip", "secret")},
-      {"d/01-copy.cu", std::string((1 << 20) + 1, ' ')},
+      {"d/01-copy.cu", std::string((4 << 20) + 1, ' ')},
       {"e/01-copy.cu", link},
       {"f/link.tar", archived({{"01-copy.cu", link}}, ".tar")},
       {"g/up.zip", archived({{"../../../01-copy.cu", code("up")}})},
@@ -362,7 +496,7 @@ TEST_F(Downloads, ListsWhatCannotBeReadAndGoesOn) {
   EXPECT_EQ(outline(intake), "a=? b=? c=? d=? e=? f=? g=? h=? i=? j=fine");
   EXPECT_THAT(intake.unmatched,
               ElementsAre(HasSubstr("damaged"), HasSubstr("nested"), HasSubstr("encrypted"),
-                          HasSubstr("larger than 1 MiB"), HasSubstr("link"), HasSubstr("link"),
+                          HasSubstr("larger than 4 MiB"), HasSubstr("link"), HasSubstr("link"),
                           HasSubstr("leads out"), HasSubstr("more files"),
                           HasSubstr("only zip and tar"), HasSubstr("data.zip (j)")));
 }
@@ -415,6 +549,27 @@ TEST_F(Downloads, AZipAppearsWholeOrNotAtAll) {
       EXPECT_THAT([&] { reader.read(4); }, ThrowsMessage<Error>(HasSubstr("more than the limit")));
     }
   }
+}
+
+TEST_F(Downloads, AnAnswerBringsTheFilesThatItIncludes) {
+  const std::string answer = code("a") + "#include \"lib/tile.h\"\n";
+  const auto own = [](const Submission& student) {
+    return kept_own_files(student.files.at("01-copy").path);
+  };
+  const Intake folders = read_both({{"ada/src/01-copy.cu", answer},
+                                    {"ada/src/lib/tile.h", "right"},
+                                    {"ada/old/lib/tile.h", "wrong"},
+                                    {"bob/01-copy.cu", answer},
+                                    {"cy/01-copy.cu", answer},
+                                    {"cy/lib/tile.h", "-> ../../ada/src/lib/tile.h"}});
+  EXPECT_EQ(outline(folders), "ada=a bob=a cy=?");
+  EXPECT_EQ(own(folders.students[0]), (OwnFiles{{"lib/tile.h", "right"}}));
+  EXPECT_THAT(own(folders.students[1]), IsEmpty());
+
+  const Intake canvas = read_both({{"ada_4821_700001_01-copy.cu", answer},
+                                   {"ada_4821_700002_tile.h", "first"},
+                                   {"ada_4821_700009_tile-1.h", "second"}});
+  EXPECT_EQ(own(canvas.students.at(0)), (OwnFiles{{"lib/tile.h", "second"}}));
 }
 
 TEST_F(Downloads, APackIsReadBack) {
@@ -480,160 +635,6 @@ TEST(Csv, ReadsBackWhatItWrote) {
 TEST(Csv, AFormulaStaysText) {
   EXPECT_EQ(csv_row({"=1+1", "+1", "-1+1", "@A1", " =1", "a;=1", "-1.5", "a-b"}),
             "'=1+1,'+1,'-1+1,'@A1,' =1,\"a;=1\",-1.5,a-b\r\n");
-}
-
-/// Fills a text in which each {A|B} is A, and expects the text in which it is B.
-FilledGradebook expect_filled(const std::string& pattern, const GradebookMarks& marks) {
-  std::string before;
-  std::string after;
-  for (const std::string& piece : split(pattern, '{')) {
-    const std::size_t bar = piece.find('|');
-    const std::size_t end = piece.find('}');
-    const bool changes = end != std::string::npos;
-    before += changes ? piece.substr(0, bar) + piece.substr(end + 1) : piece;
-    after += changes ? piece.substr(bar + 1, end - bar - 1) + piece.substr(end + 1) : piece;
-  }
-  FilledGradebook filled = fill_gradebook(before, marks);
-  EXPECT_EQ(filled.text, after);
-  return filled;
-}
-
-std::string refusal(const std::string& text, const GradebookMarks& marks) {
-  try {
-    return "filled " + fill_gradebook(text, marks).column;
-  } catch (const Error& error) {
-    return error.what();
-  }
-}
-
-GradebookMarks class_marks(Platform platform) {
-  return {platform,
-          "Lab 1",
-          "",
-          20,
-          {{"11", "Ada Okafor", {}, 19, "<b> 19, of 20"}, {"12", "José Núñez", {}, 20}}};
-}
-
-TEST(Gradebook, FillsCanvasAndKeepsEveryOtherByte) {
-  GradebookMarks marks = class_marks(Platform::canvas);
-  marks.students.push_back({"13", "ex", {}, 1});
-  marks.students.push_back({"14", "unmeasured", {}, std::nullopt});
-  marks.students.push_back({"99", "leekim", {}, 5});
-  const FilledGradebook filled = expect_filled(
-      "Student,ID,SIS User ID,Section,Lab 10 (70),Lab 1 (71),Final Score\n"
-      ",,,,,Manual Posting,\n"
-      "    Points Possible,,,,5.00,10.00,(read only)\n"
-      "\"Okafor, Ada\",11,,\"A\nB\",=1,{|9.5},80\n"
-      "\"Núñez, José\",12,,A,,\"{7.00|10}\",70\n"
-      "Ex,13,,A,,EX,\nUnmeasured,14,,A,,3,\n\"Lee, Kim\",15,,A,,,",
-      marks);
-  EXPECT_EQ(filled.column, "Lab 1 (71)");
-  EXPECT_EQ(filled.filled, 2U);
-  EXPECT_THAT(filled.warnings, ElementsAre(HasSubstr("leekim (99) is not in the gradebook"),
-                                           HasSubstr("Lee, Kim (line 9) has no submission"),
-                                           HasSubstr("10 replaces 7.00"), HasSubstr("excused")));
-}
-
-TEST(Gradebook, GivesTheSameMarksHoweverItWasSaved) {
-  for (const char* pattern : {
-           "\xEF\xBB\xBFStudent;ID;Lab 1 (71)\r\nPoints Possible;;10,00\r\n\r\n"
-           "Okafor, Ada;11;{|9,5}\r\n;;\r\nNúñez, José;12;{|10}\r\n",
-           "Spring, 2026\n\n student \tid\tLAB 1 (71)\npoints possible\t\t10\nA\t 11 \t{|9.5}\n"
-           "J\t12{|\t10}\n",
-           "Student,ID,Lab 1 (71)\rPoints Possible,,\"10,0\"\rA,11,{|\"9,5\"}\rJ,12,10\r",
-           "Student,ID,Section,Lab 1 (71)\nPoints Possible,,,10\nA,11,\"101, 102\",{|9.5}\n"
-           "J,12,\"3,4\",10",
-           "Student,ID,Lab 2 (72),Lab 1 (71)\nPoints "
-           "Possible,,10,10\nA,11,\"8,50\",{|\"9,5\"}\nJ,12,,10",
-           "Student;ID;Section;Lab 1 (71)\nPoints Possible;;;10.00\nA;11;3,4;{|9.5}\nJ;12;;10",
-           "Student,ID,Lab 1 (71)\nPoints Possible,,\"1,000.00\"\nA,11,{|950}\nJ,12,{|1000}",
-       })
-    EXPECT_EQ(expect_filled(pattern, class_marks(Platform::canvas)).filled, 2U);
-}
-
-TEST(Gradebook, ChoosesCanvasColumnOrSaysWhichThereAre) {
-  const std::string two = "Student,ID,Notes,Quiz (70),Copying (71),Final Score\n";
-  EXPECT_THAT(refusal(two, {.title = "Lab 1"}),
-              AllOf(HasSubstr("--column"), HasSubstr("\"Quiz (70)\", \"Copying (71)\"")));
-  for (const char* column : {"71", "copying", "Copying (71)"})
-    EXPECT_EQ(refusal(two, {.title = "Quiz", .column = column}), "filled Copying (71)");
-  const std::string one = "Student,ID,Quiz (70),Final Score\n";
-  EXPECT_EQ(refusal(one, {.title = "Lab 1"}), "filled Quiz (70)");
-  EXPECT_THAT(refusal(one, {.column = "Lab 1"}), HasSubstr("no column is called"));
-  EXPECT_THAT(refusal("Student,ID,Lab (1),Lab (2)\n", {.title = "Lab"}),
-              HasSubstr("more than one"));
-  EXPECT_THAT(refusal("Student,ID,Section,Final Score\n", {}), HasSubstr("no assignment"));
-}
-
-TEST(Gradebook, MatchesByAnyIdAndThenByAUniqueName) {
-  const GradebookMarks marks{Platform::gradescope,
-                             "",
-                             "",
-                             10,
-                             {{"007", "", {}, 1},
-                              {"x", "", {"Bo@example.edu"}, 2},
-                              {"11", "Jose Maria Nunez", {}, 3},
-                              {"y", "Kim Lee", {}, 4},
-                              {"z1", "Sam Roy", {}, 5},
-                              {"z2", "Sam Roy", {}, 6}}};
-  const FilledGradebook filled = expect_filled(
-      "Student,ID,SIS User ID,SIS Login ID,Lab (1)\nA,11,7.0,,{|1}\nB,12,,bo@example.edu,{|2}\n"
-      "\"Núñez, José María\",13,,,{|3}\n\"Lee, Kim\",14,,,\n\"Lee, Kim\",15,,,\n\"Roy, "
-      "Sam\",16,,,\n",
-      marks);
-  for (const char* part : {"no Points Possible", "(11) was matched", "(y) has a name that more",
-                           "(z1) is not alone", "(z2) is not alone"})
-    EXPECT_THAT(filled.warnings, Contains(HasSubstr(part)));
-}
-
-TEST(Gradebook, FillsMoodleInSeveralLanguages) {
-  GradebookMarks marks = class_marks(Platform::moodle);
-  const FilledGradebook english = expect_filled(
-      "Identifier,\"Full name\",Grade,\"Maximum Grade\",\"Grade can be changed\",\"Feedback "
-      "comments\"\n"
-      "\"Participant 11\",\"Ada Okafor\",{|95},100.00,Yes,{|\"&lt;b&gt; 19, of 20\"}\n"
-      "\"Participant 12\",\"José Núñez\",50.00,100.00,No,\n",
-      marks);
-  EXPECT_THAT(english.warnings, ElementsAre(HasSubstr("locked")));
-  const FilledGradebook german = expect_filled(
-      "ID;Vollständiger Name;Bewertung;Bestwertung;Bewertung kann geändert werden;"
-      "Feedback als Kommentar\nTeilnehmer/in11;Ada Okafor;{|9,5};10,00;Ja;Gut\n"
-      "Teilnehmer/in12;José Núñez;;10,00;Nein;\n",
-      marks);
-  EXPECT_THAT(german.warnings, ElementsAre(HasSubstr("kept"), HasSubstr("locked")));
-
-  const std::string header = "Tunniste,Nimi,Tila,Arvosana,Enintään\n";
-  EXPECT_THAT(refusal(header + "Osallistuja 11,Ada,,,10\n", marks), HasSubstr("language"));
-  marks.column = "Arvosana";
-  expect_filled(header + "Osallistuja 11,Ada,,{|9.5},10\n", marks);
-}
-
-TEST(Gradebook, DoesNotTakeAMoodleTeamForTheParticipantWithItsNumber) {
-  const GradebookMarks marks{Platform::moodle, "", "", 10, {{"11", "Team B", {}, 8}}};
-  expect_filled(
-      "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 11,Ada,Team A,,10\n"
-      "Participant 12,Bo,Team B,{|8},10\nParticipant 13,Cy,Team B,{|8},10\n",
-      marks);
-  for (const std::string name : {"Ada", "Bob Teamer", "Ada B. Okafor"})
-    expect_filled("Identifier,Full name,Grade,Maximum grade\nParticipant 11," + name + ",,10\n",
-                  marks);
-}
-
-TEST(Gradebook, NamesWhatIsWrongWithAFile) {
-  const std::string header = "Student,ID,Lab (1)\n";
-  for (const auto& [text, cause] : Files{
-           {"", "neither"},
-           {"name,mark\nAda,1\n", "neither"},
-           {"PK\3\4", "spreadsheet"},
-           {header + "N\xFA\xF1"
-                     "ez,1,\n",
-            "UTF-8"},
-           {header + "\"Ada,1,\n\"Lee, Kim\",2,\n", "line 2 opens a quote"},
-           {header + "Okafor, Ada,1,5\n", "line 2 has 4 cells"},
-           {header + "Points Possible,,\"1,000\"\n", "plain number"},
-           {"Identifier,Grade,Scale\nParticipant 1,,\"Fail\nPass\"\n", "scale"},
-       })
-    EXPECT_THAT(refusal(text, {}), HasSubstr(cause));
 }
 
 }  // namespace

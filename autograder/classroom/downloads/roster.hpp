@@ -28,10 +28,10 @@ struct Roster {
   Owner& owner(const std::string& id, const std::string& name);
 };
 
-/// Finds the platform, inside at most `wrappers` folders. `zipped` tells that the files came out of
-/// one archive, which makes a lone folder more likely a wrapper than a student.
-Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons, bool zipped,
-                   int wrappers = 3);
+/// Finds the platform, inside at most `wrappers` folders. `archive` names the one that the files
+/// came out of, if any. Throws an Error that asks, if a lone folder may be a student or the class.
+Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons,
+                   const std::string& archive, Unpacking& unpacking, int wrappers = 3);
 
 /// Each reads the files as that platform's download. What does not fit is a stray.
 Roster canvas_roster(const Listing& files);
@@ -43,7 +43,7 @@ Roster prairielearn_roster(const Listing& files);
 /// `file` without the first `length` characters of its name, and any `_` or `/` after them.
 Listed without_prefix(Listed file, std::size_t length);
 
-/// Reads "2026-03-02 14:05:59.25 -08:00", with any separators. With no zone it is local time.
+/// Reads "2026-03-02 14:05:59.25 -08:00", with any separators. With no zone it is as if UTC.
 std::optional<std::chrono::sys_seconds> platform_time(const std::string& text);
 
 }  // namespace warplab::downloads

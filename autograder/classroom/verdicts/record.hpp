@@ -24,8 +24,8 @@ WARPLAB_DECLARE_JSON(Tools)
 
 Tools own_tools();
 
-/// What a verdict was judged by: a digest of each file that defines the lesson, and the techniques
-/// and architecture asked for. Points and thresholds are not among them.
+/// What a verdict was judged by: a digest of each file that defines the lesson, and the techniques,
+/// hidden sizes and architecture asked for. Points and thresholds are not among them.
 using Rules = std::map<std::string, std::string>;
 
 Rules rules_of(const Lesson& lesson, const CheckOptions& options);
@@ -42,6 +42,7 @@ struct Record {
   std::optional<LessonResult> result;
   std::string failure;  ///< Why the last try gave no result. An earlier try's result is kept.
   std::optional<Tools> timed_with{};  ///< If the GPU's part of the result is from an earlier try.
+  std::string ptx{};  ///< Of a new try. It is stored in a file of its own, and not read back here.
 };
 
 /// What to store after a new try. One that failed keeps the earlier result. One with no GPU keeps
@@ -56,8 +57,8 @@ void write_record(const std::filesystem::path& file, const Record& record);
 /// With each path of this machine cut down to its file's name.
 LessonResult without_paths(const LessonResult& result, const Lesson& lesson);
 
-/// With no line of any file but its own. A `#line` directive can name anything, and what shows a
-/// line must not go and read it.
+/// With no line of any file but its own, except in words. A `#line` directive can name anything,
+/// and what shows a line must not go and read it.
 LessonResult within_own_file(LessonResult result);
 
 }  // namespace warplab
