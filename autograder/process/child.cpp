@@ -45,8 +45,11 @@ std::vector<std::string> environment_of(const Command& command) {
   return entries;
 }
 
+/// Never above the machine's own, even for root.
 void set_limit(int resource, std::uint64_t value) {
-  const rlimit limit{value, value};
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  limit.rlim_cur = limit.rlim_max = std::min<rlim_t>(value, limit.rlim_max);
   setrlimit(resource, &limit);
 }
 
