@@ -71,6 +71,15 @@ TEST_F(Faults, HiddenSizesCountAndHintsAreWithheld) {
   EXPECT_NE(finding(0, "correct").at("suggestion"), "");
 }
 
+TEST_F(Faults, AHiddenSizeThatFailsTheReferenceMarksNobody) {
+  for (const char* name : {"ada", "bob"}) put(download_ / name / answer_name, right_answer_);
+  put(course_ / "solutions" / answer_name, edited({{"rows == 0", "rows == 0 || rows == 5"}}));
+  write_file(folder_ / "lab.toml", "format = 1\nlessons = [2]\n[lesson.2]\nhidden_sizes = [[5]]");
+  EXPECT_THAT(warplab(grading(out_, {"--assignment", "lab.toml"}), 2),
+              testing::HasSubstr("hidden_sizes: with rows = 5"));
+  EXPECT_FALSE(std::filesystem::exists(out_ / "results.json"));
+}
+
 TEST_F(Faults, HostCodeThatIsKilledHasNoVerdict) {
   put(course_ / "exercises" / answer_name,
       edited({{"// globals", "#include <csignal>"}, {"// before", "raise(SIGKILL);"}}));

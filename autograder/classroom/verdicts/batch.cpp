@@ -137,6 +137,24 @@ std::uint64_t Batch::memory_for(const std::vector<Answer>& answers) const {
   return memory_to_check(lessons);
 }
 
+void Batch::try_hidden_sizes(const std::vector<Answer>& answers) const {
+  for (const auto& [name, part] : parts_) {
+    if (part.options.hidden_sizes.empty() || !std::filesystem::exists(part.lesson.solution()) ||
+        std::ranges::count(answers, name, &Answer::lesson) == 0) {
+      continue;
+    }
+    CheckOptions options = part.options;
+    options.use_gpu = false;
+    options.may_shrink = true;  // This may be a cluster's login node.
+    const LessonResult result = check(part.lesson, part.lesson.solution(), options);
+    for (const Check which : {Check::correct, Check::safe}) {
+      if (result[which].status != Status::fail) continue;
+      throw Error("the reference solution of {} fails with the assignment's hidden_sizes: {}", name,
+                  result[which].findings.front().message);
+    }
+  }
+}
+
 Record Batch::check_answer(const Answer& answer, const GradingHost& host, const Workers& workers,
                            std::size_t turn) const {
   const Part& part = parts_.at(answer.lesson);

@@ -62,6 +62,9 @@ class Batch {
   /// What one check takes of the answer that needs the most.
   [[nodiscard]] std::uint64_t memory_for(const std::vector<Answer>& answers) const;
 
+  /// Throws if a hidden size of these answers' lessons fails the reference, as it would the class.
+  void try_hidden_sizes(const std::vector<Answer>& answers) const;
+
   /// Checks an answer with its own seed, and stores nothing. A failure of the grader is in the
   /// record. `turn` chooses among the host's GPUs.
   [[nodiscard]] Record check_answer(const Answer& answer, const GradingHost& host,

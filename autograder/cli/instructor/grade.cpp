@@ -83,6 +83,7 @@ std::size_t check_here(Grading& grading, Sandbox sandbox, const GradeArguments& 
   write_class_state(grading.folder, grading.state);
   const Batch batch = grading.batch();
   const std::vector<Answer> work = batch.work(grading.intake, host.tools, !host.gpus.empty());
+  batch.try_hidden_sizes(work);
   const int wanted = std::min(arguments.jobs != 0 ? arguments.jobs : granted_cores(),
                               static_cast<int>(work.size()));
   const Workers workers =
@@ -113,6 +114,7 @@ std::size_t check_on_slurm(Grading& grading, const GradeArguments& arguments) {
   }
   const Batch batch = grading.batch();
   const std::vector<Answer> work = batch.work(grading.intake, own_tools(), options.with_gpu);
+  batch.try_hidden_sizes(work);
   std::optional<BatchProgress> progress(work.size());
   const auto show = [&](std::size_t done, const std::string& standing) {
     progress->show(done, "Slurm " + standing);
