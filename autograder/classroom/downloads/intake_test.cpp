@@ -466,6 +466,7 @@ submission_12:
   });
   EXPECT_EQ(intake.platform, Platform::gradescope);
   EXPECT_EQ(outline(intake), "007=team jose@example.edu=team");
+  for (const Submission& member : intake.students) EXPECT_EQ(member.team, "submission_11");
   EXPECT_THAT(intake.students[0].other_ids, ElementsAre("ada@example.edu"));
   EXPECT_EQ(intake.students[1].name, "José");
   EXPECT_TRUE(intake.students[0].submitted ==
