@@ -177,6 +177,23 @@ TEST_F(Grade, CountsNoUnmeasuredPointsForAnAnswerThatMayBeWrong) {
   }
 }
 
+// `stored/` has what each release wrote. The download has neither of its students.
+TEST_F(Grade, OpensAnEarlierReleasesClassWithItsAdjustments) {
+  std::filesystem::copy(WARPLAB_SOURCE_DIR "/tests/classroom/stored/0.2.1", out_,
+                        std::filesystem::copy_options::recursive);
+  download_ = folder_ / "later";
+  for (const char* name : {"cy", "dee"}) {
+    std::filesystem::create_directories(download_ / name);
+    write_file(download_ / name / answer_name, right_answer_);
+  }
+  warplab(grading(out_, {"--count-unmeasured", "zero"}));
+  EXPECT_EQ(student(0).at("points"), 7);
+  EXPECT_EQ(student(0).at("mark"), 9);
+  EXPECT_THAT(read_file(out_ / "feedback/ada.html"), testing::HasSubstr("Timed by hand."));
+  EXPECT_EQ(student(1).at("mark"), 4.5);
+  EXPECT_EQ(student(3).at("mark"), 7);
+}
+
 TEST_F(Grade, KeepsWhatAnEarlierRunOrTheInstructorHasLeft) {
   const StudentKind divides{"divides", 0, {{"// before", "int a = rows /columns/halves;"}}};
   write_download(download_, {working_kinds[0], divides});
