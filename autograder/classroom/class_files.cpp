@@ -159,7 +159,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
     table.add(marks_row(marks, student));
     class_page.add(marks, student);
     if (marks.mark) ++summary.marked;
-    if (!marks.mark && marks.score.unmeasured_points > 0) ++unmeasured;
+    if (!marks.mark && marks.awaits_measuring) ++unmeasured;
     if (!is_settled(marks, reporting.needs_gpu)) ++summary.unsettled;
     for (const std::string& text : marks.attention)
       note_attention(summary, fmt::format("{}: {}", student.id, text));

@@ -153,6 +153,7 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
     const bool in_doubt = unmeasured != Unmeasured::zero && !is_settled(lesson.result, false);
     const auto points =
         counted_points(own, lesson.unchecked || in_doubt ? Unmeasured::withhold : unmeasured);
+    marks.awaits_measuring |= !points;
     if (lesson.undecided && !lesson.replaced) earned.reset();
     earned = earned && points ? std::optional(*earned + *points) : std::nullopt;
   }

@@ -37,6 +37,7 @@ struct StudentMarks {
   Adjustment adjustment;
   std::vector<std::string> attention;  ///< What the instructor should look at.
   Situation situation{};               ///< With each of the assignment's parts.
+  bool awaits_measuring = false;       ///< Some unmeasured points count in no way yet.
 };
 
 /// From the stored records, in the assignment's order.

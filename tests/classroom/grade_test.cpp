@@ -177,6 +177,23 @@ TEST_F(Grade, CountsNoUnmeasuredPointsForAnAnswerThatMayBeWrong) {
   }
 }
 
+TEST_F(Grade, AsksHowUnmeasuredPointsCountOnlyUntilItIsTold) {
+  download_ = folder_ / "class";
+  for (const char* name : {"ada", "bob"}) {
+    std::filesystem::create_directories(download_ / name);
+    write_file(download_ / name / answer_name, right_answer_);
+  }
+  write_file(folder_ / "lab.toml", "format = 1\nlessons = [2]\n[parts]\nReport = 5");
+  const auto page_after = [&](const std::vector<std::string>& options) {
+    warplab(grading(out_, options));
+    EXPECT_TRUE(student(0).at("mark").is_null());
+    return read_file(out_ / "class.html");
+  };
+  EXPECT_THAT(page_after({"--assignment", "lab.toml"}), HasSubstr("points are unmeasured"));
+  EXPECT_THAT(page_after({"--assignment", "lab.toml", "--count-unmeasured", "scale"}),
+              testing::Not(HasSubstr("points are unmeasured")));
+}
+
 // `stored/` has what each release wrote. The download has neither of its students.
 TEST_F(Grade, OpensAnEarlierReleasesClassWithItsAdjustments) {
   std::filesystem::copy(WARPLAB_SOURCE_DIR "/tests/classroom/stored/0.2.1", out_,
