@@ -39,8 +39,7 @@ std::vector<std::string> quoted_names(std::string_view source) {
 
 bool is_lesson_header(const Lesson& lesson, const fs::path& name) {
   std::error_code missing;
-  return (name.extension() == ".hpp" || name.extension() == ".h" || name.extension() == ".cuh") &&
-         fs::is_regular_file(lesson.folder() / name, missing);
+  return is_header(name) && fs::is_regular_file(lesson.folder() / name, missing);
 }
 
 bool may_go_along(const std::string& path) {

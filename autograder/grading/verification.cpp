@@ -13,6 +13,7 @@
 #include "course/tuning_steps.hpp"
 #include "grading/example_figures.hpp"
 #include "grading/text_faults.hpp"
+#include "grading/workers.hpp"
 #include "markdown/tree.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
@@ -234,10 +235,9 @@ std::vector<Claim> verify(const std::vector<Lesson>& lessons, const CheckOptions
       add([&, text, run] { return numbers_in_text(lesson, text, run.get()); });
   }
   claims.resize(jobs.size());
-  std::uint64_t workers = granted_cores();
-  for (const Lesson& lesson : lessons)
-    workers = std::min(workers, free_memory() / memory_to_check(lesson.timed_mib << 20));
-  run_in_parallel(jobs, std::max(static_cast<int>(workers), 1));
+  const int cores = granted_cores();
+  run_in_parallel(jobs,
+                  workers_that_fit(cores, cores, free_memory(), memory_to_check(lessons)).count);
   return claims;
 }
 

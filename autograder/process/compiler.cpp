@@ -73,8 +73,7 @@ std::vector<fs::path> inputs_of(const Build& build) {
   for (const fs::path& folder : build.include_folders) {
     std::error_code missing;
     for (const fs::path& file : fs::directory_iterator(folder, missing)) {
-      if (file.extension() == ".hpp" || file.extension() == ".h" || file.extension() == ".cuh")
-        inputs.push_back(file);
+      if (is_header(file)) inputs.push_back(file);
     }
   }
   return inputs;
@@ -272,6 +271,10 @@ Program compile_empty_program(const ScratchFolder& folder, Sandbox sandbox) {
 }
 
 }  // namespace
+
+bool is_header(const fs::path& file) {
+  return file.extension() == ".hpp" || file.extension() == ".h" || file.extension() == ".cuh";
+}
 
 Program compile(const Build& build, const fs::path& folder) {
   if (build.architecture < course_architecture && std::stoi(toolchain().version) >= 13) {

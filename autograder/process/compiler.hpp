@@ -46,4 +46,7 @@ void require_programs_to_start(Sandbox sandbox);
 std::string assemble(const std::string& ptx_file, Architecture architecture,
                      Sandbox sandbox = Sandbox::none);
 
+/// Whether a build may read this file from one of its include folders.
+bool is_header(const std::filesystem::path& file);
+
 }  // namespace warplab

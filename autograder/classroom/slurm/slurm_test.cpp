@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "classroom/slurm/warplab_job.hpp"
-#include "classroom/verdicts/workers.hpp"
+#include "grading/workers.hpp"
 
 namespace warplab {
 namespace {

@@ -11,8 +11,8 @@
 #include "classroom/downloads/intake.hpp"
 #include "classroom/verdicts/grade_folder.hpp"
 #include "classroom/verdicts/record.hpp"
-#include "classroom/verdicts/workers.hpp"
 #include "course/assignment.hpp"
+#include "grading/workers.hpp"
 
 namespace warplab {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "classroom/slurm/warplab_job.hpp"
-#include "classroom/verdicts/workers.hpp"
+#include "grading/workers.hpp"
 
 /// What `--slurm` means for each command that has it.
 namespace warplab::cli {

@@ -1,4 +1,4 @@
-#include "classroom/verdicts/workers.hpp"
+#include "grading/workers.hpp"
 
 #include <fmt/core.h>
 
