@@ -69,7 +69,7 @@ void SimulatedDevice::set_attribute(const SetAttribute& setting) {
 
 int SimulatedDevice::resident_blocks(const Symbol& symbol, int threads,
                                      std::uint64_t shared_bytes) {
-  return shown_.occupancy(describe(symbol), threads, shared_bytes);
+  return shown_.occupancy(describe(symbol), threads, shared_bytes).blocks;
 }
 
 std::optional<Extent> SimulatedDevice::variable(const Symbol& symbol) {
@@ -133,7 +133,7 @@ void SimulatedDevice::launch(const Launch& launch) {
   const KernelProperties needs = describe(launch.kernel);
   if (const auto fault = launch_fault(launch, needs)) throw Halt(*fault);
   const int each =
-      target_.occupancy(needs, static_cast<int>(launch.block.count()), launch.shared_bytes);
+      target_.occupancy(needs, static_cast<int>(launch.block.count()), launch.shared_bytes).blocks;
   const auto resident = static_cast<std::uint64_t>(std::max(each, 1)) * target_.multiprocessors;
   sim::run({kernel(launch.kernel), launch, shown_.multiprocessors, resident}, environment_);
 }

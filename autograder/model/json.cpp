@@ -2,19 +2,8 @@
 
 #include <cmath>
 
-#include "model/error.hpp"
-
 namespace warplab {
 namespace {
-
-/// The enumerator whose name() is the text in `json`.
-template <typename Enum>
-Enum named(const Json& json, Enum last) {
-  for (int value = 0; value <= static_cast<int>(last); ++value) {
-    if (name(static_cast<Enum>(value)) == json.get<std::string>()) return static_cast<Enum>(value);
-  }
-  throw Error("unknown value {} in JSON", dump(json));
-}
 
 /// 7, not 7.0.
 Json points_json(double points) {
@@ -37,10 +26,6 @@ WARPLAB_DEFINE_JSON(SetAttribute, kernel, attribute, value)
 WARPLAB_DEFINE_JSON(Stream, id, blocking)
 WARPLAB_DEFINE_JSON(Enqueue, work, stream, stack, memory)
 WARPLAB_DEFINE_JSON(Sync, kind, stream, event)
-WARPLAB_DEFINE_JSON(Machine, name, architecture, multiprocessors, threads_per_multiprocessor,
-                    blocks_per_multiprocessor, registers_per_multiprocessor,
-                    shared_per_multiprocessor, shared_per_block, reserved_shared, l2_bytes,
-                    memory_bytes)
 WARPLAB_DEFINE_JSON(KernelProperties, parameters, static_shared, registers, local_bytes,
                     max_threads, max_dynamic_shared, architecture)
 WARPLAB_DEFINE_JSON(KernelResources, registers, stack_bytes, spill_bytes)
@@ -148,6 +133,7 @@ void to_json(Json& json, const LessonResult& value) {
     if (timed->milliseconds != 0) checks["bandwidth"]["milliseconds"] = timed->milliseconds;
     if (timed->scale != 0) checks["bandwidth"]["scale"] = timed->scale;
   }
+  if (value.forecast) checks["bandwidth"]["forecast"] = *value.forecast;
   json = {{"lesson", value.lesson},
           {"file", value.file},
           {"seed", value.seed},
@@ -158,7 +144,9 @@ void to_json(Json& json, const LessonResult& value) {
           {"checks", checks},
           {"printed", value.printed},
           {"quick", value.quick},
-          {"notes", value.notes}};
+          {"notes", value.notes},
+          {"kernels", value.kernels}};
+  if (value.roofs) json["roofs"] = *value.roofs;
 }
 
 void from_json(const Json& json, LessonResult& value) {
@@ -178,6 +166,9 @@ void from_json(const Json& json, LessonResult& value) {
                     entry.at("summary")};
   }
   checks.at("efficient").at("lines").get_to(value.lines);
+  value.forecast = checks.at("bandwidth").value("forecast", value.forecast);
+  value.kernels = json.value("kernels", value.kernels);
+  value.roofs = json.value("roofs", value.roofs);
   if (const Json& timed = checks.at("bandwidth"); timed.contains("share")) {
     value.bandwidth = {timed.at("gb_per_s"),     timed.at("share"),
                        timed.at("threshold"),    timed.at("spread"),
@@ -194,12 +185,19 @@ void from_json(const Json& json, LessonResult& value) {
 
 void to_json(Json& json, const Explanation& value) {
   json = {{"format", json_format},      {"exit_code", value.exit_code}, {"stdout", value.output},
-          {"findings", value.findings}, {"lines", value.lines},         {"notes", value.notes}};
+          {"findings", value.findings}, {"lines", value.lines},         {"notes", value.notes},
+          {"kernels", value.kernels}};
+  if (value.roofs) json["roofs"] = *value.roofs;
 }
 
 void from_json(const Json& json, Explanation& value) {
-  value = {json.at("exit_code"), json.at("stdout"), json.at("findings"), json.at("lines"),
-           json.at("notes")};
+  value = {json.at("exit_code"),
+           json.at("stdout"),
+           json.at("findings"),
+           json.at("lines"),
+           json.at("notes"),
+           json.at("kernels"),
+           json.value("roofs", std::optional<Roofs>())};
 }
 
 }  // namespace warplab

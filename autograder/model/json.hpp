@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "model/error.hpp"
 #include "model/machine.hpp"
 #include "model/plan.hpp"
 #include "model/program.hpp"
@@ -31,6 +32,15 @@ inline constexpr int json_format = 1;
 /// Text that is not UTF-8, such as a program's binary output, gets replacement characters.
 std::string dump(const Json& json, int indent = -1);
 
+/// The enumerator whose name() is the text in `json`.
+template <typename Enum>
+Enum named(const Json& json, Enum last) {
+  for (int value = 0; value <= static_cast<int>(last); ++value) {
+    if (name(static_cast<Enum>(value)) == json.get<std::string>()) return static_cast<Enum>(value);
+  }
+  throw Error("unknown value {} in JSON", dump(json));
+}
+
 #define WARPLAB_DECLARE_JSON(Type)             \
   void to_json(Json& json, const Type& value); \
   void from_json(const Json& json, Type& value);  // NOLINT(bugprone-macro-parentheses)
@@ -55,6 +65,7 @@ WARPLAB_DECLARE_JSON(Stream)
 WARPLAB_DECLARE_JSON(Enqueue)
 WARPLAB_DECLARE_JSON(Sync)
 WARPLAB_DECLARE_JSON(Architecture)
+WARPLAB_DECLARE_JSON(Speeds)
 WARPLAB_DECLARE_JSON(Machine)
 WARPLAB_DECLARE_JSON(KernelProperties)
 WARPLAB_DECLARE_JSON(KernelResources)
@@ -63,6 +74,9 @@ WARPLAB_DECLARE_JSON(Program)
 WARPLAB_DECLARE_JSON(Example)
 WARPLAB_DECLARE_JSON(LineCost)
 WARPLAB_DECLARE_JSON(Finding)
+WARPLAB_DECLARE_JSON(KernelProfile)
+WARPLAB_DECLARE_JSON(Roofs)
+WARPLAB_DECLARE_JSON(Forecast)
 WARPLAB_DECLARE_JSON(LessonResult)
 WARPLAB_DECLARE_JSON(Explanation)
 

@@ -1,6 +1,7 @@
 #include "model/machine.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace warplab {
 namespace {
@@ -15,22 +16,31 @@ int warps_that_fit(const Machine& machine, int registers) {
 
 }  // namespace
 
+std::string_view name(OccupancyLimit limit) {
+  constexpr std::array<std::string_view, 5> names{"threads", "registers", "shared", "blocks",
+                                                  "grid"};
+  return names.at(static_cast<std::size_t>(limit));
+}
+
 int Machine::most_threads(int registers) const {
   return std::min(max_block_threads, warps_that_fit(*this, registers) * warp_size);
 }
 
-int Machine::occupancy(const KernelProperties& kernel, int threads,
-                       std::uint64_t dynamic_shared) const {
+Occupancy Machine::occupancy(const KernelProperties& kernel, int threads,
+                             std::uint64_t dynamic_shared) const {
   const std::uint64_t asked = kernel.static_shared + dynamic_shared;
   const auto limit = static_cast<std::uint64_t>(shared_per_block);
   if (threads <= 0 || threads > kernel.max_threads || std::max(asked, dynamic_shared) > limit)
-    return 0;
+    return {};
   const int warps = (threads + warp_size - 1) / warp_size;
   const auto shared =
       static_cast<int>(round_up(asked + reserved_shared, architecture.number < 80 ? 256 : 128));
-  return std::min({blocks_per_multiprocessor, threads_per_multiprocessor / (warps * warp_size),
-                   warps_that_fit(*this, kernel.registers) / warps,
-                   shared_per_multiprocessor / std::max(shared, 1)});
+  return std::ranges::min(
+      {Occupancy{threads_per_multiprocessor / (warps * warp_size), OccupancyLimit::threads},
+       {warps_that_fit(*this, kernel.registers) / warps, OccupancyLimit::registers},
+       {shared_per_multiprocessor / std::max(shared, 1), OccupancyLimit::shared},
+       {blocks_per_multiprocessor, OccupancyLimit::blocks}},
+      {}, &Occupancy::blocks);
 }
 
 Machine Machine::running(Architecture code) const {

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "model/architecture.hpp"
 #include "model/hardware.hpp"
+#include "model/speeds.hpp"
 
 namespace warplab {
 
@@ -27,6 +30,16 @@ struct KernelProperties {
   int architecture = 0;  ///< Of its PTX, as cudaFuncAttributes numbers it.
 };
 
+/// What keeps a multiprocessor from holding more of a launch's blocks.
+enum class OccupancyLimit : std::uint8_t { threads, registers, shared, blocks, grid };
+
+std::string_view name(OccupancyLimit limit);
+
+struct Occupancy {
+  int blocks = 0;  ///< That one multiprocessor holds at once.
+  OccupancyLimit limit = OccupancyLimit::threads;
+};
+
 /// One model of GPU. Launch rules, occupancy and the runtime's answers all follow from it.
 struct Machine {
   std::string name;
@@ -40,18 +53,17 @@ struct Machine {
   int reserved_shared = 0;   ///< What the driver takes from each block.
   int l2_bytes = 0;
   std::uint64_t memory_bytes = 0;
+  std::optional<Speeds> speeds{};  ///< Without them there is no forecast.
 
   /// The largest block whose registers fit.
   [[nodiscard]] int most_threads(int registers) const;
 
-  /// How many such blocks one multiprocessor holds at once.
-  [[nodiscard]] int occupancy(const KernelProperties& kernel, int threads,
-                              std::uint64_t dynamic_shared) const;
+  /// Of a grid that is large enough.
+  [[nodiscard]] Occupancy occupancy(const KernelProperties& kernel, int threads,
+                                    std::uint64_t dynamic_shared) const;
 
   /// As code for `code` finds it: a block gets no more shared memory than that generation has.
   [[nodiscard]] Machine running(Architecture code) const;
-
-  bool operator==(const Machine&) const = default;
 };
 
 /// Two multiprocessors. A grid that is sized to fill them is small, so its loops repeat at sizes

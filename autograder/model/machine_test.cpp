@@ -9,11 +9,11 @@ namespace {
 
 TEST(Occupancy, IsSetByWhateverRunsOutFirst) {
   const Machine gpu = default_machine();
-  EXPECT_EQ(gpu.occupancy({.registers = 16}, 32, 0), 32);
-  EXPECT_EQ(gpu.occupancy({.registers = 32}, 256, 0), 8);
-  EXPECT_EQ(gpu.occupancy({.registers = 33}, 256, 0), 6);
-  EXPECT_EQ(gpu.occupancy({.static_shared = 32 << 10, .registers = 32}, 256, 0), 6);
-  EXPECT_EQ(gpu.occupancy({.registers = 32}, 256, 228 << 10), 0);
+  EXPECT_EQ(gpu.occupancy({.registers = 16}, 32, 0).blocks, 32);
+  EXPECT_EQ(gpu.occupancy({.registers = 32}, 256, 0).blocks, 8);
+  EXPECT_EQ(gpu.occupancy({.registers = 33}, 256, 0).blocks, 6);
+  EXPECT_EQ(gpu.occupancy({.static_shared = 32 << 10, .registers = 32}, 256, 0).blocks, 6);
+  EXPECT_EQ(gpu.occupancy({.registers = 32}, 256, 228 << 10).blocks, 0);
 }
 
 TEST(Architectures, SetTheLimitOnSharedMemory) {

@@ -9,6 +9,7 @@
 
 #include "model/cost.hpp"
 #include "model/finding.hpp"
+#include "model/forecast.hpp"
 
 namespace warplab {
 
@@ -79,8 +80,11 @@ struct LessonResult {
   std::optional<Bandwidth> bandwidth;
   std::string printed;  ///< The start of what the submission printed.
   Score score;
-  bool quick = false;              ///< The large sizes were left out.
-  std::vector<std::string> notes;  ///< On sizes that could not be checked.
+  bool quick = false;                    ///< The large sizes were left out.
+  std::vector<std::string> notes;        ///< On sizes that could not be checked.
+  std::optional<Forecast> forecast{};    ///< Once it is correct and safe at the timed size.
+  std::vector<KernelProfile> kernels{};  ///< Likewise, at the size that the forecast is for.
+  std::optional<Roofs> roofs{};          ///< If there are kernels.
 
   CheckResult& operator[](Check check) { return checks.at(static_cast<std::size_t>(check)); }
   const CheckResult& operator[](Check check) const {
@@ -99,7 +103,9 @@ struct Explanation {
   std::string output;
   std::vector<Finding> findings;
   std::vector<LineCost> lines;
-  std::vector<std::string> notes;  ///< Where the simulator differs from a GPU in this run.
+  std::vector<std::string> notes;        ///< Where the simulator differs from a GPU in this run.
+  std::vector<KernelProfile> kernels{};  ///< In the order of their first launches.
+  std::optional<Roofs> roofs{};          ///< If there are kernels.
 };
 
 }  // namespace warplab
