@@ -86,12 +86,11 @@ LessonResult run_suite_on_copy(const Lesson& lesson, const std::filesystem::path
   };
   restore(result.file);
   for (LineCost& line : result.lines) restore(line.where.file);
-  for (CheckResult& check : result.checks) {
-    for (Finding& finding : check.findings) {
-      restore(finding.where.file);
-      restore(finding.other.file);
-    }
+  for (Finding* finding : all_findings(result)) {
+    restore(finding->where.file);
+    restore(finding->other.file);
   }
+  for (SourceLine* place : forecast_places(result)) restore(place->file);
   return result;
 }
 
@@ -120,14 +119,31 @@ bool was_killed(const LessonResult& result) {
   });
 }
 
-void withhold_hints(LessonResult& result) {
+std::vector<Finding*> all_findings(LessonResult& result) {
+  std::vector<Finding*> findings;
   for (CheckResult& check : result.checks) {
-    for (Finding& finding : check.findings) {
-      const bool states_a_rule = finding.kind == Kind::compile_error ||
-                                 finding.kind == Kind::forbidden_call ||
-                                 finding.kind == Kind::unsupported;
-      if (!states_a_rule) finding.suggestion.clear();
-    }
+    for (Finding& finding : check.findings) findings.push_back(&finding);
+  }
+  for (KernelProfile& kernel : result.kernels) {
+    for (Finding& advice : kernel.advice) findings.push_back(&advice);
+  }
+  return findings;
+}
+
+std::vector<SourceLine*> forecast_places(LessonResult& result) {
+  std::vector<SourceLine*> places;
+  if (result.forecast) places.push_back(&result.forecast->where);
+  for (KernelProfile& kernel : result.kernels)
+    places.insert(places.end(), {&kernel.where, &kernel.limit_line});
+  return places;
+}
+
+void withhold_hints(LessonResult& result) {
+  for (Finding* finding : all_findings(result)) {
+    const bool states_a_rule = finding->kind == Kind::compile_error ||
+                               finding->kind == Kind::forbidden_call ||
+                               finding->kind == Kind::unsupported;
+    if (!states_a_rule) finding->suggestion.clear();
   }
 }
 

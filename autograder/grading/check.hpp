@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <vector>
 
 #include "course/check_options.hpp"
 #include "course/lesson.hpp"
@@ -26,6 +27,12 @@ LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
 
 /// Whether the host code was ended from outside, as when memory runs out or a Slurm job ends.
 bool was_killed(const LessonResult& result);
+
+/// Those of the checks, and the kernels' advice.
+std::vector<Finding*> all_findings(LessonResult& result);
+
+/// The lines that the forecast and the kernels name, apart from their advice.
+std::vector<SourceLine*> forecast_places(LessonResult& result);
 
 /// Leaves what is wrong, and takes out how to mend it.
 void withhold_hints(LessonResult& result);

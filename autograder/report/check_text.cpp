@@ -4,6 +4,8 @@
 
 #include "model/text.hpp"
 #include "report/finding_text.hpp"
+#include "report/forecast_text.hpp"
+#include "report/profile_text.hpp"
 
 namespace warplab {
 namespace {
@@ -11,16 +13,16 @@ namespace {
 constexpr std::size_t findings_for_each_check = 3;
 constexpr std::size_t summary_column = 22;
 
-std::string status_line(Check check, std::string_view word, Tone tone, std::string_view summary,
-                        Style style) {
+std::string status_line(std::string_view label, std::string_view word, Tone tone,
+                        std::string_view summary, Style style) {
   const std::string lead =
-      fmt::format("{:10} {}{:{}}", name(check), style.paint(tone, word), "", 11 - word.size());
+      fmt::format("{:10} {}{:{}}", label, style.paint(tone, word), "", 11 - word.size());
   return wrapped(summary, summary_column, lead);
 }
 
 std::string status_line(Check check, const CheckResult& result, Style style) {
   constexpr std::array tones{Tone::good, Tone::bad, Tone::doubtful, Tone::faint};
-  return status_line(check, result.status == Status::fail ? "FAIL" : name(result.status),
+  return status_line(name(check), result.status == Status::fail ? "FAIL" : name(result.status),
                      tones.at(static_cast<std::size_t>(result.status)), result.summary, style);
 }
 
@@ -36,6 +38,11 @@ std::string findings_text(const std::vector<Finding>& findings, Style style,
     text += fmt::format("\n  ... and {} more, which --json lists.\n",
                         findings.size() - findings_for_each_check);
   return findings.empty() ? text : text + '\n';
+}
+
+std::string forecast_line(const Forecast& forecast, Style style) {
+  return status_line("forecast", name(forecast.verdict()), tone_of(forecast.verdict()),
+                     forecast_summary(forecast), style);
 }
 
 std::string notes_text(const LessonResult& result, Style style) {
@@ -65,7 +72,13 @@ std::string check_text(const LessonResult& result, Style style, const ReadingFor
     text += status_line(check, result[check], style) +
             findings_text(result[check].findings, style, reading_for);
   }
+  if (shows_forecast(result)) text += forecast_line(*result.forecast, style);
   if (!text.ends_with("\n\n")) text += '\n';
+  if (shows_limit(result)) {
+    const Forecast& forecast = *result.forecast;
+    text += limit_text(forecast.limit, forecast.where, forecast.reason, style) + '\n';
+  }
+  text += profile_text(result, style);
   if (!result.printed.empty()) {
     constexpr std::size_t most_lines = 12;
     const std::vector<std::string> lines = split(trimmed(result.printed), '\n');
@@ -82,7 +95,7 @@ std::string small_stage_text(const LessonResult& result, Style style) {
   for (const Check check : {Check::correct, Check::safe, Check::efficient}) {
     const CheckResult& own = result[check];
     text += own.status == Status::pass
-                ? status_line(check, "ok so far", Tone::doubtful, own.summary, style)
+                ? status_line(name(check), "ok so far", Tone::doubtful, own.summary, style)
                 : status_line(check, own, style);
     text += findings_text(own.findings, style, [](const Finding&) { return std::string(); });
   }

@@ -11,7 +11,8 @@ namespace warplab {
 /// Says where to read about a finding; empty if nowhere.
 using ReadingFor = std::function<std::string(const Finding&)>;
 
-/// The five checks with their findings, what the code printed, the notes and the points.
+/// The five checks with their findings, the forecast, the kernels, what the code printed, the notes
+/// and the points.
 std::string check_text(const LessonResult& result, Style style, const ReadingFor& reading_for);
 
 /// The verdict of the small stage, in words that cannot be taken for a final one.

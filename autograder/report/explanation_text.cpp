@@ -8,6 +8,7 @@
 #include "model/text.hpp"
 #include "report/finding_text.hpp"
 #include "report/lane_picture.hpp"
+#include "report/profile_text.hpp"
 
 namespace warplab {
 namespace {
@@ -74,6 +75,7 @@ std::string explanation_text(const Explanation& explanation, Style style) {
   const std::string faults = section(explanation, false, style);
   text += '\n' + (faults.empty() ? style.paint(Tone::good, "No faults.") + '\n'
                                  : style.paint(Tone::strong, "Faults") + '\n' + faults);
+  text += profile_text(explanation, style);
   if (explanation.lines.empty()) return text;
 
   text += '\n' + style.paint(Tone::strong, "The costliest lines") + "\n\n" +

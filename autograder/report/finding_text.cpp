@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t finding_indent = 4;
 
+}  // namespace
+
 std::string quoted_line(const SourceLine& place) {
   constexpr std::size_t longest = 200;
   std::string text = cut_lines(source_text(place), longest).front();
@@ -23,8 +25,6 @@ std::string quoted_line(const SourceLine& place) {
   return hanging(broken_lines(text, terminal_columns - lead.size()), lead,
                  fmt::format("{:>{}}", "| ", lead.size()));
 }
-
-}  // namespace
 
 std::string finding_sentence(const Finding& finding) {
   std::string sentence = finding.message + '.';

@@ -7,6 +7,9 @@
 
 namespace warplab {
 
+/// That line of the source, with its number. Nothing if it cannot be read.
+std::string quoted_line(const SourceLine& place);
+
 /// Its message as a sentence, with how often it happened.
 std::string finding_sentence(const Finding& finding);
 
