@@ -83,6 +83,10 @@ void ClassPage::add(const StudentMarks& marks, const Submission& student) {
   any_notes_ |= !student.notes.empty();
   totals_.push_back(marks.mark.value_or(marks.score.points * marks.share_kept));
   if (!marks.mark) ++without_mark_;
+  if (const auto estimated = forecast_points(marks)) {
+    students_.back()["estimated"] = points_text(*estimated);
+    any_forecast_ = true;
+  }
 }
 
 void ClassPage::show(const std::vector<Copy>& copies) {
@@ -150,6 +154,7 @@ std::string ClassPage::html(const std::vector<std::string>& concerns,
             {"needs_attention", any_attention_ || !concerns.empty() || !unmatched.empty()},
             {"concerns", concerns},
             {"unmatched", unmatched},
+            {"any_forecast", any_forecast_},
             {"spread", spread_values()},
             {"students", students_},
             {"copies", copies_},

@@ -52,6 +52,7 @@ class ClassPage {
   std::size_t without_mark_ = 0;
   Json students_;
   Json copies_;
+  bool any_forecast_ = false;
   bool any_attention_ = false;
   bool any_notes_ = false;
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/file.hpp"
+#include "report/forecast_text.hpp"
 #include "report/html.hpp"
 #include "report/html_listing.hpp"
 #include "report/lane_picture.hpp"
@@ -27,6 +28,14 @@ Json checks_values(const LessonResult& result, const Points& worth) {
                       {"status", name(result[check].status)},
                       {"worth", points_text(worth.at(static_cast<std::size_t>(check)))},
                       {"summary", prose_values(result[check].summary)}});
+  }
+  if (shows_forecast(result)) {
+    const Forecast& forecast = *result.forecast;
+    checks.push_back(
+        {{"check", "forecast"},
+         {"status", name(forecast.verdict())},
+         {"worth", ""},
+         {"summary", prose_values(forecast_summary(forecast) + ". " + forecast.reason)}});
   }
   return checks;
 }
@@ -98,6 +107,7 @@ std::string feedback_page(const StudentMarks& marks, const Submission& student,
                 {"points", is_open(mark, marks) ? "none yet" : points_of(mark.result.score)},
                 {"unmeasured", points_text(mark.result.score.unmeasured_points)},
                 {"replaced", mark.replaced ? points_text(mark.replaced->points) : ""}};
+    if (mark.forecast_points) values["estimated"] = points_text(*mark.forecast_points);
     if (mark.answer) {
       values["checks"] = checks_values(mark.result, assignment.terms.at(lesson.name).points);
       values["answer"] = answer_values(mark, lesson, at);

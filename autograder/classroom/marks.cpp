@@ -66,8 +66,11 @@ std::optional<std::string> lessons_sentence(const StudentMarks& marks) {
                                                  : "");
 }
 
-std::optional<double> counted_points(const Score& score, Unmeasured unmeasured) {
+std::optional<double> counted_points(const LessonMark& lesson, Unmeasured unmeasured) {
+  const Score& score = lesson.result.score;
   if (score.unmeasured_points == 0 || unmeasured == Unmeasured::zero) return score.points;
+  if (lesson.forecast_points) return score.points + *lesson.forecast_points;
+  if (unmeasured == Unmeasured::forecast) return std::nullopt;
   if (unmeasured == Unmeasured::full) return score.points + score.unmeasured_points;
   const double measured = hundredths(score.max_points - score.unmeasured_points);
   if (unmeasured == Unmeasured::withhold || measured == 0) return std::nullopt;
@@ -75,7 +78,7 @@ std::optional<double> counted_points(const Score& score, Unmeasured unmeasured) 
 }
 
 /// Empty if all is well. That a whole class has not been timed is said once, elsewhere.
-std::string concern_of(const LessonMark& mark, const Submission& student) {
+std::string concern_of(const LessonMark& mark, const Submission& student, Unmeasured unmeasured) {
   const LessonResult& result = mark.result;
   if (!mark.answer) {
     const MissingFile& missing = student.missing.at(result.lesson);
@@ -91,6 +94,9 @@ std::string concern_of(const LessonMark& mark, const Submission& student) {
     concerns.push_back(fmt::format("`{}` is unmeasured: {}.", name(check), result[check].summary));
     break;
   }
+  if (unmeasured == Unmeasured::forecast && result.score.unmeasured_points > 0 &&
+      is_settled(result, false) && !forecast_points(result))
+    concerns.emplace_back("No mark yet, since it has no forecast. Time it, or give its `points`.");
   return fmt::format("{}", fmt::join(concerns, " "));
 }
 
@@ -141,7 +147,7 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
     if (const auto given = adjustment.points.find(lesson.result.lesson);
         given != adjustment.points.end()) {
       lesson.replaced = std::exchange(own, {given->second, own.max_points, 0});
-    } else if (const std::string concern = concern_of(lesson, student);
+    } else if (const std::string concern = concern_of(lesson, student, unmeasured);
                !concern.empty() && !adjustment.total) {
       marks.attention.push_back(fmt::format("{}: {}", lesson.result.lesson, concern));
     }
@@ -151,8 +157,9 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
     // No way of counting makes a mark of the grader's own failure, or gives points to an answer
     // that may be wrong.
     const bool in_doubt = unmeasured != Unmeasured::zero && !is_settled(lesson.result, false);
+    if (unmeasured == Unmeasured::forecast) lesson.forecast_points = forecast_points(lesson.result);
     const auto points =
-        counted_points(own, lesson.unchecked || in_doubt ? Unmeasured::withhold : unmeasured);
+        counted_points(lesson, lesson.unchecked || in_doubt ? Unmeasured::withhold : unmeasured);
     marks.awaits_measuring |= !points;
     if (lesson.undecided && !lesson.replaced) earned.reset();
     earned = earned && points ? std::optional(*earned + *points) : std::nullopt;
@@ -181,6 +188,14 @@ Score shown_mark(const StudentMarks& marks) {
   return {hundredths(marks.mark.value_or(0) * out_of / marks.score.max_points), out_of};
 }
 
+std::optional<double> forecast_points(const StudentMarks& marks) {
+  std::optional<double> sum;
+  for (const LessonMark& lesson : marks.lessons) {
+    if (lesson.forecast_points) sum = sum.value_or(0) + *lesson.forecast_points;
+  }
+  return marks.adjustment.total ? std::nullopt : sum;
+}
+
 bool is_open(const LessonMark& lesson, const StudentMarks& marks) {
   return !lesson.replaced && (lesson.undecided || (marks.situation.absent && !marks.mark));
 }
@@ -203,6 +218,11 @@ std::vector<std::string> mark_sentences(const StudentMarks& marks) {
   const Situation& situation = marks.situation;
   std::vector<std::string> sentences;
   if (const auto lessons = lessons_sentence(marks)) sentences.push_back(*lessons);
+  if (const auto estimated = forecast_points(marks)) {
+    sentences.push_back(fmt::format(
+        "A forecast of bandwidth adds {}. It is an estimate, which no GPU has measured.",
+        points_text(*estimated)));
+  }
   for (const auto& [name, part] : situation.parts) {
     sentences.push_back(part.points
                             ? fmt::format("{} earns {} of {}.", name, points_text(*part.points),
@@ -243,6 +263,7 @@ Json lesson_json(const LessonMark& mark, const Submission& student) {
     if (mark.record->timed_with) json["timed_with"] = *mark.record->timed_with;
     if (!mark.record->failure.empty()) json["failure"] = mark.record->failure;
   }
+  if (mark.forecast_points) json["forecast_points"] = mark_json(*mark.forecast_points);
   if (mark.replaced) json["checked_points"] = mark_json(mark.replaced->points);
   return json;
 }

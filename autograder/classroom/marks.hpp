@@ -15,7 +15,8 @@ enum class Unmeasured : std::uint8_t {
   withhold,  ///< The student has no mark yet.
   zero,
   full,
-  scale  ///< The measured points stand for all.
+  scale,    ///< The measured points stand for all.
+  forecast  ///< The forecast stands for a timing.
 };
 
 /// One lesson of one student.
@@ -26,6 +27,7 @@ struct LessonMark {
   bool unchecked = false;         ///< There is a file, but no verdict on it.
   bool undecided = false;         ///< The answer may be there, but no file could be taken for it.
   std::optional<Score> replaced;  ///< The score that points given by hand took the place of.
+  std::optional<double> forecast_points{};  ///< What its forecast gives, where that counts.
 };
 
 struct StudentMarks {
@@ -51,6 +53,9 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
 
 /// The mark as the student's gradebook has it, on that one's scale. There must be a mark.
 Score shown_mark(const StudentMarks& marks);
+
+/// What forecasts give towards the mark, if any counts.
+std::optional<double> forecast_points(const StudentMarks& marks);
 
 /// Whether the lesson's 0 only stands in for work that is still to be found.
 bool is_open(const LessonMark& lesson, const StudentMarks& marks);

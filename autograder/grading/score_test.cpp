@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "grading/check.hpp"
 #include "grading/ladder.hpp"
 
 namespace warplab {
@@ -47,6 +48,32 @@ TEST(Score, GivesPartOfTheBandwidthPointsButNeverAll) {
   // One input may be fast, and another pass a limit.
   EXPECT_EQ(points_for({pass, pass, pass, pass, fail}, Bandwidth{.share = 0.6, .threshold = 0.5}),
             std::pair(7.0, 0.0));
+}
+
+TEST(Score, TakesAForecastOnlyForAnUnmeasuredBandwidth) {
+  const auto estimate = [](const std::array<Status, 5>& statuses, double share) {
+    LessonResult result{
+        .forecast =
+            Forecast{.share = share, .low = share - 0.05, .high = share + 0.05, .threshold = 0.9}};
+    for (std::size_t at = 0; at < statuses.size(); ++at)
+      result.checks.at(at).status = statuses.at(at);
+    result.score = score(result);
+    return forecast_points(result);
+  };
+  EXPECT_EQ(estimate({pass, pass, pass, pass, unmeasured}, 0.99), 3);
+  EXPECT_EQ(estimate({pass, pass, pass, pass, unmeasured}, 0.87), 3);
+  EXPECT_EQ(estimate({pass, pass, pass, fail, unmeasured}, 0.46), 1.5);
+  EXPECT_EQ(estimate({pass, pass, pass, pass, fail}, 0.99), std::nullopt);
+  EXPECT_EQ(estimate({pass, pass, pass, unmeasured, unmeasured}, 0.99), std::nullopt);
+  EXPECT_EQ(estimate({pass, pass, unmeasured, skipped, skipped}, 0.99), std::nullopt);
+}
+
+TEST(Hints, AreWithheldFromTheKernelsAdviceToo) {
+  LessonResult result{
+      .kernels = {{.advice = {{Kind::narrow_access, {}, "what is wrong", "how to mend it"}}}}};
+  withhold_hints(result);
+  EXPECT_EQ(result.kernels[0].advice[0].message, "what is wrong");
+  EXPECT_EQ(result.kernels[0].advice[0].suggestion, "");
 }
 
 TEST(Ladder, IsReadFromWhatAnExamplePrints) {

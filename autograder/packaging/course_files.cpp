@@ -76,6 +76,8 @@ void add_profiles(FileSet& files, const Course& course, const std::vector<Lesson
       Profile& copy = merged[entry.path().filename()];
       copy.gpu = profile.gpu;
       copy.nvcc = profile.nvcc;
+      if (profile.machine && (!copy.machine || !copy.machine->speeds))
+        copy.machine = profile.machine;
       for (const Lesson& lesson : lessons) {
         if (lesson.root == root && profile.lessons.contains(lesson.name))
           copy.lessons[lesson.name] = profile.lessons.at(lesson.name);

@@ -21,8 +21,9 @@ constexpr int spare_seconds = 15;
 
 Blanks run_blanks(int limit_seconds, const PackageOptions& options) {
   return {{"kill_seconds", std::to_string(limit_seconds - spare_seconds)},
-          {"options", fmt::format("--seconds {}{}", limit_seconds - 2 * spare_seconds,
-                                  options.allow_no_sandbox ? " --no-sandbox" : "")}};
+          {"options", fmt::format("--seconds {}{}{}", limit_seconds - 2 * spare_seconds,
+                                  options.allow_no_sandbox ? " --no-sandbox" : "",
+                                  options.count_forecast ? " --count-unmeasured forecast" : "")}};
 }
 
 /// PrairieLearn knows a question by this, so a second export must give the same.
@@ -73,9 +74,13 @@ FileSet prairielearn_package(const Course& course, const Assignment& assignment,
   file_names.reserve(assignment.lessons.size());
   for (const Lesson& lesson : assignment.lessons) file_names.push_back(lesson.name + ".cu");
   Blanks blanks = run_blanks(timeout, options);
-  blanks.insert({{"question", name},
-                 {"lessons", question_lessons(assignment)},
-                 {"files", fmt::format("{}", fmt::join(file_names, ", "))}});
+  blanks.insert(
+      {{"question", name},
+       {"bandwidth", options.count_forecast
+                         ? "scored by a forecast, which is an estimate"
+                         : "timed later, on a GPU, so this score leaves those points out"},
+       {"lessons", question_lessons(assignment)},
+       {"files", fmt::format("{}", fmt::join(file_names, ", "))}});
   FileSet files = from_templates("prairielearn", blanks);
   const std::string image = options.image.empty() ? name : options.image;
   files.merge(inside("questions/" + name,

@@ -9,7 +9,8 @@ namespace warplab {
 
 struct PackageOptions {
   bool allow_no_sandbox = false;
-  std::string image{};  ///< For PrairieLearn. If empty, the question's name.
+  std::string image{};          ///< For PrairieLearn. If empty, the question's name.
+  bool count_forecast = false;  ///< The forecast earns the points for bandwidth.
 };
 
 /// The content of Gradescope's zip: setup.sh, run_autograder, and the course in course/.

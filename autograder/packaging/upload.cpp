@@ -9,6 +9,7 @@
 #include "classroom/result_text.hpp"
 #include "course/own_files.hpp"
 #include "grading/assigned.hpp"
+#include "grading/score.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "packaging/platform_package.hpp"
@@ -22,12 +23,18 @@ namespace fs = std::filesystem;
 constexpr const char* stopped_early =
     "The grader was stopped before it had finished with this answer.";
 
+Points points_here(const UploadJob& upload, const Points& points) {
+  return upload.count_forecast ? points : without_bandwidth(points);
+}
+
 /// Each lesson as unmeasured, for that reason.
-UploadReport unchecked_report(const Assignment& assignment, const std::string& reason) {
-  UploadReport report{.bandwidth_points =
-                          assignment.lesson_points() - points_without_gpu(assignment)};
+UploadReport unchecked_report(const UploadJob& upload, const Assignment& assignment,
+                              const std::string& reason) {
+  UploadReport report{
+      .bandwidth_points = assignment.lesson_points() - points_without_gpu(assignment),
+      .counts_forecast = upload.count_forecast};
   for (const Lesson& lesson : assignment.lessons) {
-    const double worth = total(without_bandwidth(assignment.terms.at(lesson.name).points));
+    const double worth = total(points_here(upload, assignment.terms.at(lesson.name).points));
     report.lessons.push_back({lesson_heading(lesson), {0, worth, worth}, wrapped(reason, 0)});
   }
   if (assignment.due && assignment.late != LatePolicy{})
@@ -42,9 +49,18 @@ std::chrono::seconds patience_for_one_of(std::size_t answers, Deadline deadline)
   return std::max(std::chrono::seconds(0), 2 * left / static_cast<long>(answers + 1));
 }
 
-void check_answer(const Lesson& lesson, const fs::path& file, CheckOptions options,
-                  UploadedLesson& uploaded) {
-  options.points = without_bandwidth(options.points);
+void take_forecast(LessonResult& result) {
+  const std::optional<double> points = forecast_points(result);
+  result[Check::bandwidth].summary =
+      points ? fmt::format("the forecast stands for it, and gives {:g} of its {:g} points", *points,
+                           result.score.unmeasured_points)
+             : "there is no forecast to stand for it";
+  if (points) result.score = {result.score.points + *points, result.score.max_points, 0};
+}
+
+void check_answer(const UploadJob& upload, const Lesson& lesson, const fs::path& file,
+                  CheckOptions options, UploadedLesson& uploaded) {
+  options.points = points_here(upload, options.points);
   try {
     const StagedAnswer copy(lesson, read_file(file), kept_own_files(file));
     options.own_files = copy.own_files;
@@ -52,6 +68,7 @@ void check_answer(const Lesson& lesson, const fs::path& file, CheckOptions optio
     if (result[Check::bandwidth].status == Status::unmeasured) {
       result[Check::bandwidth].summary =
           "timed later, on " + (options.gpu_model.empty() ? "a GPU" : "the " + options.gpu_model);
+      if (upload.count_forecast) take_forecast(result);
     }
     fs::current_path(copy.file.parent_path());  // Findings then name the file alone.
     uploaded.score = result.score;
@@ -72,19 +89,19 @@ Sandbox begin_upload(const UploadJob& upload, const Assignment& assignment, bool
   const Sandbox sandbox = best_sandbox();
   if (sandbox == Sandbox::none && !allow_no_sandbox) {
     save_results(upload, unchecked_report(
-                             assignment,
+                             upload, assignment,
                              "This machine allows no sandbox, so the answer was not run. Tell your "
                              "instructor, who can export the package again with --no-sandbox."));
     throw Error("this machine allows no sandbox. To grade without one, give --no-sandbox");
   }
-  save_results(upload, unchecked_report(assignment, stopped_early));
+  save_results(upload, unchecked_report(upload, assignment, stopped_early));
   return sandbox;
 }
 
 std::size_t check_upload(const UploadJob& upload, const Assignment& assignment, Sandbox sandbox) {
   const CheckOptions base{
       .use_gpu = false, .seed = std::random_device()(), .sandbox = sandbox, .may_shrink = false};
-  UploadReport report = unchecked_report(assignment, stopped_early);
+  UploadReport report = unchecked_report(upload, assignment, stopped_early);
   const ScratchFolder work;
   const Submission given = read_upload(upload.files, assignment.lessons, work.path());
   std::size_t answers = given.files.size();
@@ -99,7 +116,7 @@ std::size_t check_upload(const UploadJob& upload, const Assignment& assignment, 
     } else {
       CheckOptions options = options_for(assignment, lesson, base);
       options.patience = patience_for_one_of(answers--, upload.deadline);
-      check_answer(lesson, given.files.at(lesson.name).path, options, uploaded);
+      check_answer(upload, lesson, given.files.at(lesson.name).path, options, uploaded);
     }
     save_results(upload, report);
   }

@@ -16,6 +16,7 @@ struct UploadJob {
   UploadPlatform platform;
   std::filesystem::path files;
   std::filesystem::path results;  ///< Absolute.
+  bool count_forecast = false;    ///< The forecast earns the points for bandwidth.
 };
 
 /// Writes results in which nothing is checked yet, and gives the best sandbox. Having none is an

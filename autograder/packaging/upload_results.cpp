@@ -40,11 +40,17 @@ std::string unmeasured_note(const Score& total) {
 
 std::string upload_message(const UploadReport& report) {
   const Score total = total_of(report);
-  std::string text = wrapped(fmt::format("{:g} of the {:g} points that were measured here.",
-                                         total.points, measured_points(total)),
-                             0);
+  std::string text =
+      wrapped(fmt::format("{:g} of the {:g} points that were {} here.", total.points,
+                          measured_points(total), report.counts_forecast ? "judged" : "measured"),
+              0);
   if (total.unmeasured_points > 0) text += '\n' + wrapped(unmeasured_note(total), 0);
-  if (report.bandwidth_points > 0) {
+  if (report.counts_forecast) {
+    text += '\n' + wrapped(
+                       "This machine has no GPU. The points for bandwidth come from a forecast, "
+                       "which is an estimate.",
+                       0);
+  } else if (report.bandwidth_points > 0) {
     text += '\n' + wrapped(fmt::format("This machine has no GPU. Bandwidth is timed later, for "
                                        "each answer that is correct and safe. It is worth up to "
                                        "{} more, which this score leaves out.",

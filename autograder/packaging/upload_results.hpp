@@ -17,7 +17,7 @@ UploadPlatform upload_platform_named(const std::string& text);
 
 struct UploadedLesson {
   std::string title;
-  Score score;  ///< Of the checks that need no GPU.
+  Score score;  ///< Of the checks that need no GPU, and of the forecast if that counts.
   std::string text;
   bool missing = false;
 };
@@ -27,6 +27,7 @@ struct UploadReport {
   std::vector<UploadedLesson> lessons;
   double bandwidth_points = 0;  ///< Which no platform's machine can measure.
   std::vector<std::string> notes;
+  bool counts_forecast = false;
 };
 
 /// The platform's results.json. It is under 1 MiB, and all its text is marked as plain.

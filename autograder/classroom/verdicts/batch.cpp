@@ -78,7 +78,8 @@ Batch::Batch(GradeFolder folder, const Assignment& assignment, const ClassState&
     if (state.scales.contains(lesson.name)) base.scale = state.scales.at(lesson.name);
     base.hidden_sizes = assignment.terms.at(lesson.name).hidden_sizes;
     const CheckOptions options = options_for(assignment, lesson, base);
-    parts_[lesson.name] = {lesson, options, rules_of(lesson, options)};
+    parts_[lesson.name] = {lesson, options, rules_of(lesson, options),
+                           forecast_digest(lesson, options)};
   }
 }
 
@@ -101,6 +102,7 @@ std::optional<Record> Batch::record(const Answer& answer) const {
     found->result.reset();
   }
   if (!found->result) return found;
+  if (found->forecast_by != part.forecast_by) found->result->forecast.reset();
   found->result = rescored(std::move(*found->result), part.options, part.lesson);
   if (!part.options.hints) withhold_hints(*found->result);
   return found;
@@ -111,8 +113,10 @@ bool Batch::needs_check(const Answer& answer, const Tools& tools, bool can_time)
   if (!found || !found->result) return true;
   // What a GPU has shown is not given up for a newer compiler on a machine without one.
   if (found->tools != tools) return can_time || !found->result->gpu;
-  return can_time &&
-         (found->timed_with || (*found->result)[Check::bandwidth].status == Status::unmeasured);
+  const bool untimed = (*found->result)[Check::bandwidth].status == Status::unmeasured;
+  const std::string& forecast_by = parts_.at(answer.lesson).forecast_by;
+  if (untimed && !forecast_by.empty() && found->forecast_by != forecast_by) return true;
+  return can_time && (found->timed_with || untimed);
 }
 
 std::vector<Answer> Batch::work(const Intake& intake, const Tools& tools, bool can_time) const {
@@ -167,6 +171,7 @@ Record Batch::check_answer(const Answer& answer, const GradingHost& host, const 
   options.use_gpu = !host.gpus.empty();
   if (options.use_gpu) options.which_gpu = host.gpus[turn % host.gpus.size()];
   Record record{part.rules, host.tools, std::string(name(host.sandbox))};
+  record.forecast_by = part.forecast_by;
   try {
     record.result = check_copy(part.lesson, answer, options,
                                {.on_ptx = [&](const std::string& ptx) { record.ptx = ptx; }});

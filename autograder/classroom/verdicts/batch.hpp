@@ -83,6 +83,7 @@ class Batch {
     Lesson lesson;
     CheckOptions options;
     Rules rules;
+    std::string forecast_by;
   };
 
   [[nodiscard]] std::filesystem::path record_file(const Answer& answer) const;

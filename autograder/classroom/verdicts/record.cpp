@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "classroom/formats/digest.hpp"
+#include "course/profile.hpp"
 #include "course/stored.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
@@ -64,12 +65,14 @@ void to_json(Json& json, const Record& record) {
           {"failure", record.failure},
           {"result", record.result ? Json(*record.result) : Json()}};
   if (record.timed_with) json["timed_with"] = *record.timed_with;
+  if (!record.forecast_by.empty()) json["forecast_by"] = record.forecast_by;
 }
 
 void from_json(const Json& json, Record& record) {
   record = {json.at("rules"), json.at("toolchain"), json.at("sandbox"), {}, json.at("failure")};
   if (!json.at("result").is_null()) record.result = json["result"].get<LessonResult>();
   if (json.contains("timed_with")) record.timed_with = json["timed_with"].get<Tools>();
+  record.forecast_by = json.value("forecast_by", "");
 }
 
 Tools own_tools() {
@@ -93,6 +96,11 @@ Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
       rules[file.filename()] = sha256(read_file(file));
   }
   return rules;
+}
+
+std::string forecast_digest(const Lesson& lesson, const CheckOptions& options) {
+  const Machine machine = target_machine(lesson.root, options.gpu_model);
+  return machine.speeds ? sha256(dump(machine)) : "";
 }
 
 bool same_rules(const Rules& one, const Rules& other) {
@@ -157,13 +165,14 @@ LessonResult without_paths(const LessonResult& result, const Lesson& lesson) {
 LessonResult within_own_file(LessonResult result) {
   const auto foreign = [&](const SourceLine& place) { return place.file != result.file; };
   std::erase_if(result.lines, [&](const LineCost& cost) { return foreign(cost.where); });
-  for (CheckResult& check : result.checks) {
-    for (Finding& finding : check.findings) {
-      if (foreign(finding.where) && finding.where.line != 0)
-        finding.message += fmt::format(" (line {} of {})", finding.where.line, finding.where.file);
-      if (foreign(finding.where)) finding.where = {result.file};
-      if (foreign(finding.other)) finding.other = {};
-    }
+  for (Finding* finding : all_findings(result)) {
+    if (foreign(finding->where) && finding->where.line != 0)
+      finding->message += fmt::format(" (line {} of {})", finding->where.line, finding->where.file);
+    if (foreign(finding->where)) finding->where = {result.file};
+    if (foreign(finding->other)) finding->other = {};
+  }
+  for (SourceLine* place : forecast_places(result)) {
+    if (foreign(*place)) *place = {result.file};
   }
   return result;
 }

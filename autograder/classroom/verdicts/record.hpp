@@ -34,6 +34,9 @@ Rules rules_of(const Lesson& lesson, const CheckOptions& options);
 /// comments and the like may differ.
 bool same_rules(const Rules& one, const Rules& other);
 
+/// Changes with the GPU that forecasts are for, and with its speeds. Empty if it has none.
+std::string forecast_digest(const Lesson& lesson, const CheckOptions& options);
+
 /// What is stored about one file for one lesson. Students with the same file share it.
 struct Record {
   Rules rules;
@@ -42,6 +45,7 @@ struct Record {
   std::optional<LessonResult> result;
   std::string failure;  ///< Why the last try gave no result. An earlier try's result is kept.
   std::optional<Tools> timed_with{};  ///< If the GPU's part of the result is from an earlier try.
+  std::string forecast_by{};          ///< The forecast_digest() that it was checked with.
   std::string ptx{};  ///< Of a new try. It is stored in a file of its own, and not read back here.
 };
 

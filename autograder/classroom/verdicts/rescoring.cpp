@@ -54,6 +54,8 @@ LessonResult rescored(LessonResult result, const CheckOptions& options, const Le
              *options.threshold != result.bandwidth->threshold) {
     move_threshold(result, options, lesson);
   }
+  if (result.forecast)
+    result.forecast->threshold = threshold_for(lesson, options, result.forecast->gpu).share;
   result.score = score(result, options.points);
   return result;
 }

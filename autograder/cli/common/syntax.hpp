@@ -54,11 +54,24 @@ inline void add_assignment_options(CLI::App& command, AssignmentChoice& argument
       ->excludes(add_assignment_option(command, arguments.assignment));
 }
 
-inline void add_platform_options(CLI::App& command, std::string& platform, bool& no_sandbox) {
-  command.add_option("platform", platform, "Where uploads are graded")
+/// For `export`, and for the command that its package runs.
+struct PlatformArguments : AssignmentChoice {
+  std::string platform;
+  std::string count_unmeasured;
+  bool no_sandbox = false;
+
+  [[nodiscard]] bool count_forecast() const { return count_unmeasured == "forecast"; }
+};
+
+inline void add_platform_options(CLI::App& command, PlatformArguments& arguments) {
+  command.add_option("platform", arguments.platform, "Where uploads are graded")
       ->required()
       ->type_name("{gradescope,prairielearn}");
-  command.add_flag("--no-sandbox", no_sandbox, "Grade even where no sandbox is allowed");
+  command.add_flag("--no-sandbox", arguments.no_sandbox, "Grade even where no sandbox is allowed");
+  command
+      .add_option("--count-unmeasured", arguments.count_unmeasured,
+                  "Give the points for bandwidth by an estimate")
+      ->check(CLI::IsMember({"forecast"}));
 }
 
 }  // namespace warplab::cli

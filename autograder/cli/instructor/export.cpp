@@ -2,6 +2,7 @@
 
 #include "cli/common/placing.hpp"
 #include "cli/common/syntax.hpp"
+#include "course/profile.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "packaging/containers.hpp"
@@ -12,11 +13,9 @@
 namespace warplab::cli {
 namespace {
 
-struct ExportArguments : AssignmentChoice {
-  std::string platform;
+struct ExportArguments : PlatformArguments {
   std::string out;
   std::string image;
-  bool no_sandbox = false;
 };
 
 constexpr const char* zip_in_folder = "autograder.zip";
@@ -33,13 +32,27 @@ std::string memory_warnings(const Assignment& assignment, const Container& conta
   return text;
 }
 
-std::string gradescope_steps(const Assignment& assignment, const std::string& zip) {
-  const double now = points_without_gpu(assignment);
+/// The package would give no right answer its points.
+void require_speeds(const Course& course, const Assignment& assignment) {
+  const Machine machine = target_machine(course.root, assignment.gpu);
+  if (machine.speeds && (assignment.gpu.empty() || machine.name == assignment.gpu)) return;
+  throw Error("there is no forecast for the {}. Run `calibrate` on one, or name another `gpu`",
+              assignment.gpu.empty() ? machine.name : assignment.gpu);
+}
+
+/// Where the points come from that the platform does not give.
+std::string other_points(const Assignment& assignment, double now, std::string_view page) {
+  const double others = assignment.max_points() - now;
+  return others > 0 ? fmt::format("The other {:g} come from `grade`: see {}.", others, page)
+                    : fmt::format("See {}.", page);
+}
+
+std::string gradescope_steps(const Assignment& assignment, double now, const std::string& zip) {
   const Container container = gradescope_container(assignment);
   const std::string upload = fmt::format(
       "Upload {} as the autograder of a programming assignment, and set its autograder points to "
-      "{:g}. The other {:g} come from `grade`: see docs/gradescope.md.",
-      zip, now, assignment.max_points() - now);
+      "{:g}. {}",
+      zip, now, other_points(assignment, now, "docs/gradescope.md"));
   const std::string settings = fmt::format(
       "In its settings, choose the container with {:g} CPU and {:g} GB of memory, and a timeout of "
       "{} minutes. With less, a right answer may get no points there.",
@@ -49,15 +62,13 @@ std::string gradescope_steps(const Assignment& assignment, const std::string& zi
                          "Only `grade` will give a right answer its points.");
 }
 
-std::string prairielearn_steps(const Assignment& assignment) {
-  const double now = points_without_gpu(assignment);
+std::string prairielearn_steps(const Assignment& assignment, double now) {
   const Container container = prairielearn_container(assignment);
   const std::string steps = fmt::format(
       "Build and push the image in image/, copy questions/{} into your course, and give it {:g} "
-      "auto points. The other {:g} come from `grade`: see docs/prairielearn.md. The question's "
-      "timeout is "
-      "{} minutes.",
-      question_name(assignment), now, assignment.max_points() - now, container.seconds / 60);
+      "auto points. {} The question's timeout is {} minutes.",
+      question_name(assignment), now, other_points(assignment, now, "docs/prairielearn.md"),
+      container.seconds / 60);
   return wrapped(steps, 0) +
          memory_warnings(assignment, container,
                          "An upload with a right answer to it will not be gradable. Have the "
@@ -68,8 +79,9 @@ int run_export(const ExportArguments& arguments) {
   const bool gradescope = upload_platform_named(arguments.platform) == UploadPlatform::gradescope;
   if (gradescope && !arguments.image.empty()) throw Error("--image is for prairielearn");
   const auto [course, assignment] = chosen_coursework(arguments);
+  if (arguments.count_forecast()) require_speeds(course, assignment);
   const FileSet files = (gradescope ? gradescope_package : prairielearn_package)(
-      course, assignment, {arguments.no_sandbox, arguments.image});
+      course, assignment, {arguments.no_sandbox, arguments.image, arguments.count_forecast()});
   const std::string kind = gradescope ? "Gradescope package" : "PrairieLearn package";
   const std::filesystem::path out = arguments.out;
   const std::filesystem::path zip = out.extension() == ".zip" ? out : out / zip_in_folder;
@@ -82,7 +94,10 @@ int run_export(const ExportArguments& arguments) {
     placement = place(files, out, kind);
   }
   print_placement(placement, "the " + kind, arguments.out);
-  fmt::print("{}", gradescope ? gradescope_steps(assignment, zip) : prairielearn_steps(assignment));
+  const double now =
+      arguments.count_forecast() ? assignment.lesson_points() : points_without_gpu(assignment);
+  fmt::print("{}", gradescope ? gradescope_steps(assignment, now, zip)
+                              : prairielearn_steps(assignment, now));
   return exit_success;
 }
 
@@ -91,7 +106,7 @@ int run_export(const ExportArguments& arguments) {
 void add_export(CommandLine& line) {
   auto [command, arguments] =
       line.add("export", "Make a package for Gradescope or PrairieLearn", run_export);
-  add_platform_options(command, arguments.platform, arguments.no_sandbox);
+  add_platform_options(command, arguments);
   command.add_option("out", arguments.out, "A new folder, or a name that ends in .zip")->required();
   add_assignment_options(command, arguments);
   command.add_option("--image", arguments.image, "The name of PrairieLearn's Docker image");

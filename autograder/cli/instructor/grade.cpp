@@ -45,7 +45,8 @@ Reporting reporting_of(const GradeFolder& folder, const GradeArguments& argument
   static const std::map<std::string, Unmeasured> ways{{"", Unmeasured::withhold},
                                                       {"zero", Unmeasured::zero},
                                                       {"full", Unmeasured::full},
-                                                      {"scale", Unmeasured::scale}};
+                                                      {"scale", Unmeasured::scale},
+                                                      {"forecast", Unmeasured::forecast}};
   return {chosen_lists(folder, arguments.lists), ways.at(arguments.count_unmeasured),
           arguments.device == "gpu", arguments.zero_absent};
 }
@@ -230,7 +231,7 @@ void add_grade(CommandLine& line) {
   command
       .add_option("--count-unmeasured", arguments.count_unmeasured,
                   "How unmeasured points count in a mark")
-      ->check(CLI::IsMember({"zero", "full", "scale"}));
+      ->check(CLI::IsMember({"zero", "full", "scale", "forecast"}));
   command.add_option("--student", arguments.student,
                      "Replay the checks of the student with this id");
   command

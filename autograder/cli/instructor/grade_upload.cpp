@@ -7,18 +7,16 @@
 namespace warplab::cli {
 namespace {
 
-struct GradeUploadArguments : AssignmentChoice {
-  std::string platform;
+struct GradeUploadArguments : PlatformArguments {
   std::string upload;
   std::string results;
   int seconds = 570;
-  bool no_sandbox = false;
 };
 
 int run_grade_upload(const GradeUploadArguments& arguments) {
   const UploadJob upload{after(std::chrono::seconds(arguments.seconds)),
                          upload_platform_named(arguments.platform), arguments.upload,
-                         std::filesystem::absolute(arguments.results)};
+                         std::filesystem::absolute(arguments.results), arguments.count_forecast()};
   const Assignment assignment = chosen_coursework(arguments).assignment;
   const Sandbox sandbox = begin_upload(upload, assignment, arguments.no_sandbox);
   warn_of_other_nvcc(assignment);
@@ -33,7 +31,7 @@ int run_grade_upload(const GradeUploadArguments& arguments) {
 void add_grade_upload(CommandLine& line) {
   auto [command, arguments] =
       line.add("grade-upload", "Grade one upload, as such a package does", run_grade_upload);
-  add_platform_options(command, arguments.platform, arguments.no_sandbox);
+  add_platform_options(command, arguments);
   command.add_option("upload", arguments.upload, "The folder of the student's files")->required();
   command.add_option("results", arguments.results, "The results.json to write")->required();
   add_assignment_options(command, arguments);

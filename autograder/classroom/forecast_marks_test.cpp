@@ -1,0 +1,74 @@
+// Marks that count the forecast.
+#include <gmock/gmock.h>
+
+#include "classroom/class_page.hpp"
+#include "classroom/feedback_page.hpp"
+#include "classroom/verdicts/rescoring.hpp"
+#include "grading/score.hpp"
+#include "model/file.hpp"
+#include "process/scratch_folder.hpp"
+
+namespace warplab {
+namespace {
+
+using testing::HasSubstr;
+
+class ForecastMarks : public testing::Test {
+ protected:
+  ForecastMarks() {
+    write_file(folder_ / "a.cu", "");
+    for (CheckResult& check : result_.checks) check.status = Status::pass;
+    result_[Check::bandwidth].status = Status::unmeasured;
+    result_.score = score(result_);
+  }
+
+  [[nodiscard]] StudentMarks marks(Unmeasured way, const Adjustment& adjustment = {}) const {
+    return student_marks({{result_, Answer{"a", folder_ / "a.cu", ""}, Record{}}}, assignment_,
+                         student_, adjustment, way);
+  }
+
+  ScratchFolder folder_;
+  Assignment assignment_{.lessons = {{.name = "a"}}, .terms = {{"a", {}}}};
+  Submission student_{.files = {{"a", {}}}};
+  LessonResult result_{.lesson = "a",
+                       .file = "a.cu",
+                       .forecast = Forecast{"Card", 0.61, 0.55, 0.65, 0.9, Limit::latency}};
+};
+
+TEST_F(ForecastMarks, CountOnlyIfAskedAndSayThatTheyAreAnEstimate) {
+  EXPECT_EQ(marks(Unmeasured::withhold).mark, std::nullopt);
+  EXPECT_EQ(marks(Unmeasured::zero).mark, 7);
+  const StudentMarks counted = marks(Unmeasured::forecast);
+  EXPECT_EQ(counted.mark, 9);
+  EXPECT_EQ(student_json(counted, student_)["lessons"][0]["forecast_points"], 2);
+  EXPECT_THAT(feedback_page(counted, student_, assignment_),
+              testing::AllOf(HasSubstr("adds 2. It is an estimate"), HasSubstr("about 0.61")));
+  ClassPage page(assignment_);
+  page.add(counted, student_);
+  EXPECT_THAT(page.html({}, {}, ""), HasSubstr("which is an estimate"));
+  EXPECT_EQ(marks(Unmeasured::forecast, {.points = {{"a", 4}}}).mark, 4);
+}
+
+TEST_F(ForecastMarks, WaitForAnAnswerThatHasNoForecast) {
+  result_.forecast.reset();
+  EXPECT_EQ(marks(Unmeasured::forecast).mark, std::nullopt);
+  EXPECT_THAT(marks(Unmeasured::forecast).attention,
+              testing::ElementsAre(HasSubstr("no forecast")));
+  EXPECT_THAT(marks(Unmeasured::full).attention, testing::IsEmpty());
+}
+
+TEST_F(ForecastMarks, FollowTodaysThreshold) {
+  const Lesson lesson{.root = folder_.path(), .name = "a", .default_threshold = 0.9};
+  result_ = rescored(result_, {.threshold = 0.64}, lesson);
+  EXPECT_EQ(marks(Unmeasured::forecast).mark, 10);
+  result_ = rescored(result_, {}, lesson);
+  EXPECT_EQ(marks(Unmeasured::forecast).mark, 9);
+}
+
+TEST_F(ForecastMarks, QuoteNoFileButTheAnswer) {
+  result_.forecast->where = {"other.cu", 3};
+  EXPECT_EQ(within_own_file(result_).forecast->where, SourceLine{"a.cu"});
+}
+
+}  // namespace
+}  // namespace warplab
