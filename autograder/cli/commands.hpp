@@ -40,6 +40,7 @@ void add_list(CommandLine& line);
 void add_read(CommandLine& line);
 void add_quiz(CommandLine& line);
 void add_hint(CommandLine& line);
+void add_skip(CommandLine& line);
 void add_reset(CommandLine& line);
 void add_pack(CommandLine& line);
 void add_explain(CommandLine& line);

@@ -5,6 +5,7 @@
 
 #include <regex>
 
+#include "course/own_files.hpp"
 #include "course/profile.hpp"
 #include "course/progress.hpp"
 #include "course/share_chart.hpp"
@@ -144,6 +145,38 @@ TEST_F(CourseFiles, ProgressOfFormat1Opens) {
   EXPECT_EQ(progress.lessons.at("01-copy").hints_seen, 2);
   write_file(lesson.exercise(), "b");
   EXPECT_FALSE(progress.finished(lesson));
+}
+
+TEST_F(CourseFiles, ProgressFromBeforeForecastsOpensAndAFailingOneHoldsItsLesson) {
+  const Lesson lesson = lesson_from();
+  std::filesystem::create_directory(root_ / "exercises");
+  write_file(lesson.exercise(), "a");
+  write_file(state_folder(root_.path()) / "progress.json", R"({"format": 1, "lessons": {"01-copy": {
+      "fingerprint": "af63dc4c8601ec8c", "passed": true, "timed": false, "points": 7.0,
+      "hints_seen": 2, "terms": "", "large_stage": true}}})");
+  EXPECT_TRUE(read_progress(root_.path()).finished(lesson));
+
+  LessonResult result{.forecast = Forecast{"Card", 0.6, 0.55, 0.65, 0.9}};
+  const auto finished_after_check = [&] {
+    update_progress(root_.path(), [&](Progress& progress) {
+      progress.note(lesson, answer_fingerprint(lesson, lesson.exercise()), result, true);
+    });
+    return read_progress(root_.path()).finished(lesson);
+  };
+  EXPECT_FALSE(finished_after_check());
+  EXPECT_EQ(read_progress(root_.path()).standing(lesson), Standing::waits_for_gpu);
+  update_progress(root_.path(), [](Progress& it) { it.lessons["01-copy"].skipped = true; });
+  EXPECT_TRUE(finished_after_check());
+  write_file(lesson.exercise(), "b");
+  EXPECT_FALSE(finished_after_check());
+  result.bandwidth = {.share = 0.95};
+  EXPECT_TRUE(finished_after_check());
+  result.bandwidth.reset();
+  EXPECT_TRUE(finished_after_check());  // The measurement stands.
+  write_file(lesson.exercise(), "c");
+  result.forecast->high = 0.92;
+  EXPECT_TRUE(finished_after_check());
+  EXPECT_EQ(read_progress(root_.path()).lessons.at("01-copy").hints_seen, 2);
 }
 
 TEST_F(CourseFiles, ProgressThatCannotBeReadIsAnError) {

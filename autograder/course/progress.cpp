@@ -13,9 +13,16 @@
 namespace warplab {
 
 void to_json(Json& json, const LessonProgress& own) {
-  json = {{"fingerprint", own.fingerprint}, {"passed", own.passed},         {"timed", own.timed},
-          {"points", own.points},           {"hints_seen", own.hints_seen}, {"terms", own.terms},
-          {"large_stage", own.large_stage}};
+  json = {{"fingerprint", own.fingerprint},
+          {"passed", own.passed},
+          {"timed", own.timed},
+          {"points", own.points},
+          {"hints_seen", own.hints_seen},
+          {"terms", own.terms},
+          {"large_stage", own.large_stage},
+          {"forecast", own.forecast},
+          {"skipped", own.skipped},
+          {"speeds", own.speeds}};
 }
 
 void from_json(const Json& json, LessonProgress& own) {
@@ -25,7 +32,10 @@ void from_json(const Json& json, LessonProgress& own) {
          json.at("points"),
          json.at("hints_seen"),
          json.value("terms", ""),
-         json.value("large_stage", false)};
+         json.value("large_stage", false),
+         json.value("forecast", std::optional<Forecast>()),
+         json.value("skipped", false),
+         json.value("speeds", SpeedHistory())};
 }
 
 WARPLAB_DEFINE_JSON(Progress, lessons)
@@ -44,8 +54,14 @@ bool Progress::has_new_terms(const Lesson& lesson) const {
          found->second.terms != terms_of(lesson);
 }
 
+bool Progress::is_held_by_forecast(const Lesson& lesson) const {
+  if (standing(lesson) != Standing::waits_for_gpu) return false;
+  const LessonProgress& own = lessons.at(lesson.name);
+  return own.forecast && own.forecast->verdict() == Forecast::Verdict::fail && !own.skipped;
+}
+
 bool Progress::finished(const Lesson& lesson) const {
-  return standing(lesson) >= Standing::waits_for_gpu;
+  return standing(lesson) >= Standing::waits_for_gpu && !is_held_by_forecast(lesson);
 }
 
 Standing Progress::standing(const Lesson& lesson) const {
@@ -58,6 +74,26 @@ Standing Progress::standing(const Lesson& lesson) const {
   if (!found->second.passed) return Standing::not_passed;
   if (!found->second.large_stage) return Standing::not_checked;
   return found->second.timed ? Standing::done : Standing::waits_for_gpu;
+}
+
+void Progress::note(const Lesson& lesson, const std::string& fingerprint,
+                    const LessonResult& result, bool passed) {
+  LessonProgress& own = lessons[lesson.name];
+  if (has_new_terms(lesson)) own = {.hints_seen = own.hints_seen};
+  const bool same_file = own.fingerprint == fingerprint;
+  // A run with no GPU says nothing new about a file that has been timed.
+  const bool timing_stands = same_file && own.timed && passed && !result.bandwidth;
+  if (!timing_stands) {
+    own.passed = passed;
+    own.timed = result.bandwidth.has_value();
+    own.points = result.score.points;
+  }
+  own.fingerprint = fingerprint;
+  own.terms = terms_of(lesson);
+  own.large_stage = true;
+  own.forecast = result.forecast;
+  own.skipped = own.skipped && same_file;
+  note_speed(own.speeds, result, fingerprint);
 }
 
 Progress read_progress(const std::filesystem::path& root) {

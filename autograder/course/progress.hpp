@@ -4,10 +4,12 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "course/assignment.hpp"
 #include "course/lesson.hpp"
+#include "course/speed_history.hpp"
 
 namespace warplab {
 
@@ -21,6 +23,9 @@ struct LessonProgress {
   int hints_seen = 0;
   std::string terms{};       ///< The Progress::terms_of() that it was checked by, if that is known.
   bool large_stage = false;  ///< It was checked by a warplab that runs the large sizes.
+  std::optional<Forecast> forecast{};
+  bool skipped = false;   ///< The student has chosen to go on, although that fails.
+  SpeedHistory speeds{};  ///< Of this version and earlier ones.
 };
 
 /// Where an exercise stands, just as it is now.
@@ -37,10 +42,17 @@ struct Progress {
   /// Whether a lesson was last checked by other terms.
   [[nodiscard]] bool has_new_terms(const Lesson& lesson) const;
 
-  /// Whether the exercise passed, just as it is now.
+  /// Whether the exercise waits for a GPU with a forecast that fails, and has not been skipped.
+  [[nodiscard]] bool is_held_by_forecast(const Lesson& lesson) const;
+
+  /// Whether the exercise passed, just as it is now, and no forecast holds it open.
   [[nodiscard]] bool finished(const Lesson& lesson) const;
 
   [[nodiscard]] Standing standing(const Lesson& lesson) const;
+
+  /// Notes a whole check of the exercise, which had that fingerprint.
+  void note(const Lesson& lesson, const std::string& fingerprint, const LessonResult& result,
+            bool passed);
 };
 
 Progress read_progress(const std::filesystem::path& root);

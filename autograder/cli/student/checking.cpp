@@ -9,6 +9,7 @@
 #include "cli/common/choices.hpp"
 #include "cli/common/thresholds.hpp"
 #include "cli/common/warning.hpp"
+#include "cli/student/change_text.hpp"
 #include "cli/student/running_check.hpp"
 #include "cli/student/stage_view.hpp"
 #include "course/editor_support.hpp"
@@ -23,17 +24,22 @@ namespace {
 
 void note_progress(const Lesson& lesson, const std::string& checked, const LessonResult& result) {
   update_progress(course_root(), [&](Progress& progress) {
-    LessonProgress& own = progress.lessons[lesson.name];
-    // A run with no GPU says nothing new about a file that has been timed.
-    const bool timing_stands = own.fingerprint == checked && own.timed && passes(result) &&
-                               !result.bandwidth && !progress.has_new_terms(lesson);
-    if (!timing_stands) {
-      own = {checked, passes(result), result.bandwidth.has_value(), result.score.points,
-             own.hints_seen};
-    }
-    own.terms = progress.terms_of(lesson);
-    own.large_stage = true;
+    progress.note(lesson, checked, result, passes(result));
   });
+}
+
+/// Nothing unless the progress has noted this very check.
+std::string noted_change(const Lesson& lesson, const LessonResult& result, Style style) {
+  if (result.file != lesson.exercise()) return {};
+  try {
+    const SpeedHistory speeds = read_progress(course_root()).lessons[lesson.name].speeds;
+    const SpeedSeries* series = series_ending_with(speeds, result);
+    const bool noted = series != nullptr &&
+                       series->latest.fingerprint == answer_fingerprint(lesson, lesson.exercise());
+    return noted ? change_text(*series, style) : "";
+  } catch (const Error&) {
+    return {};  // Saving it has warned already.
+  }
 }
 
 CheckListener listener_for(StageView& view) {
@@ -90,6 +96,8 @@ void print_result(const Lesson& lesson, const LessonResult& result) {
   const Style style = Style::of(stdout);
   fmt::print("{}\n{}\n\n{}", style.paint(Tone::strong, lesson_heading(lesson)),
              short_path(result.file), result_text(lesson, result, style));
+  if (const std::string change = noted_change(lesson, result, style); !change.empty())
+    fmt::print("\n{}", change);
   std::fflush(stdout);
 }
 

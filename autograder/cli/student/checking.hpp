@@ -32,6 +32,7 @@ LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& f
 /// Brings compile_commands.json up to date, or warns that it cannot.
 void help_editors(const Course& course);
 
+/// With what has changed since the last version, if the check was noted in the progress.
 void print_result(const Lesson& lesson, const LessonResult& result);
 
 /// With `needs_gpu`, an unmeasured bandwidth means that the job was not done.

@@ -7,16 +7,63 @@
 
 #include "cli/common/choices.hpp"
 #include "report/columns.hpp"
+#include "report/forecast_text.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab::cli {
+namespace {
+
+/// What goes under a lesson's standing: its measured share, or else its forecast.
+std::string speed_lines(const Progress& progress, const Lesson& lesson, Style style) {
+  constexpr std::size_t indent = 6;
+  if (const SpeedSeries* timed = measured_now(progress, lesson)) {
+    return wrapped(
+        fmt::format("measured: {:.2f} on the {}", timed->latest.share, short_gpu(timed->gpu)),
+        indent);
+  }
+  const std::optional<Forecast> forecast = forecast_now(progress, lesson);
+  if (!forecast) return {};
+  const Forecast::Verdict verdict = forecast->verdict();
+  std::string text = wrapped(share_text(*forecast), indent + 15,
+                             padded_to(fmt::format("{:{}}forecast {}", "", indent,
+                                                   style.paint(tone_of(verdict), name(verdict))),
+                                       indent + 15));
+  if (verdict == Forecast::Verdict::pass || progress.lessons.at(lesson.name).skipped) return text;
+  const bool has_line = forecast->where.line != 0 && forecast->where.file == lesson.exercise();
+  return text + wrapped((has_line ? fmt::format("Line {}: ", forecast->where.line) : "") +
+                            forecast->reason,
+                        indent);
+}
+
+}  // namespace
 
 const Lesson& named_or_current(const Course& course, const std::string& word) {
   return word.empty() ? current_lesson(course) : course.lesson(word);
 }
 
 bool needs_check(const Progress& progress, const Lesson& lesson, bool can_time) {
-  return progress.standing(lesson) < (can_time ? Standing::done : Standing::waits_for_gpu);
+  return can_time ? progress.standing(lesson) < Standing::done : !progress.finished(lesson);
+}
+
+bool skip_if_slow(const Course& course, const Lesson& lesson) {
+  if (!read_progress(course.root).is_held_by_forecast(lesson)) return false;
+  update_progress(course.root,
+                  [&](Progress& progress) { progress.lessons[lesson.name].skipped = true; });
+  return true;
+}
+
+std::optional<Forecast> forecast_now(const Progress& progress, const Lesson& lesson) {
+  if (progress.standing(lesson) < Standing::not_passed) return std::nullopt;
+  return progress.lessons.at(lesson.name).forecast;
+}
+
+const SpeedSeries* measured_now(const Progress& progress, const Lesson& lesson) {
+  if (progress.standing(lesson) < Standing::not_passed) return nullptr;
+  const LessonProgress& own = progress.lessons.at(lesson.name);
+  const auto found = std::ranges::find_if(own.speeds, [&](const SpeedSeries& series) {
+    return own.timed && series.measured && series.latest.fingerprint == own.fingerprint;
+  });
+  return found == own.speeds.end() ? nullptr : &*found;
 }
 
 double points_now(const Progress& progress, const Lesson& lesson) {
@@ -35,12 +82,18 @@ void print_standings(const Course& course, const Progress& progress) {
     const Standing standing = progress.standing(lesson);
     std::vector<std::string> lines = broken_lines(printable(lesson.title), title_columns);
     const auto index = static_cast<std::size_t>(standing);
-    const std::string words = style.paint(tones.at(index), texts.at(index));
+    std::string words = style.paint(tones.at(index), texts.at(index));
+    if (progress.is_held_by_forecast(lesson)) {
+      words = style.paint(Tone::doubtful, "open, forecast too slow");
+    } else if (standing == Standing::waits_for_gpu && progress.lessons.at(lesson.name).skipped) {
+      words = style.paint(Tone::doubtful, "skipped");
+    }
     lines.front() =
         padded_to(lines.front(), title_columns + 1) + padded_to(words, standing_columns);
     if (standing >= Standing::not_passed)
       lines.front() += fmt::format("{:>3.3g} points", points_now(progress, lesson));
-    fmt::print("{}", hanging(lines, fmt::format("{:2}  ", lesson.number), "    "));
+    fmt::print("{}{}", hanging(lines, fmt::format("{:2}  ", lesson.number), "    "),
+               speed_lines(progress, lesson, style));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,7 +16,14 @@ const Lesson& named_or_current(const Course& course, const std::string& word);
 /// Whether an exercise has yet to pass, or with `can_time`, to be timed.
 bool needs_check(const Progress& progress, const Lesson& lesson, bool can_time);
 
-/// A line for each lesson, with its standing and its points.
+/// Lets the student go on, if only a forecast holds the lesson open. Says whether one did.
+bool skip_if_slow(const Course& course, const Lesson& lesson);
+
+/// These two are of the exercise just as it is now.
+std::optional<Forecast> forecast_now(const Progress& progress, const Lesson& lesson);
+const SpeedSeries* measured_now(const Progress& progress, const Lesson& lesson);
+
+/// Each lesson, with its standing, its points and its speed.
 void print_standings(const Course& course, const Progress& progress);
 
 /// The points of the exercise just as it is now: none unless it has been checked.

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 
 #include "cli/common/choices.hpp"
@@ -20,6 +21,7 @@ Json listed_lesson(const Lesson& lesson, const Progress& progress, const Assignm
   const auto terms = assignment.terms.find(lesson.name);
   const Points worth = terms == assignment.terms.end() ? default_points : terms->second.points;
   const auto noted = progress.lessons.find(lesson.name);
+  const SpeedSeries* timed = measured_now(progress, lesson);
   return {{"lesson", lesson.name},
           {"number", lesson.number},
           {"title", lesson.title},
@@ -27,7 +29,10 @@ Json listed_lesson(const Lesson& lesson, const Progress& progress, const Assignm
           {"state", states.at(static_cast<std::size_t>(progress.standing(lesson)))},
           {"points", points_now(progress, lesson)},
           {"max_points", total(worth)},
-          {"hints_seen", noted == progress.lessons.end() ? 0 : noted->second.hints_seen}};
+          {"hints_seen", noted == progress.lessons.end() ? 0 : noted->second.hints_seen},
+          {"finished", progress.finished(lesson)},
+          {"forecast", forecast_now(progress, lesson)},
+          {"share", timed != nullptr ? Json(timed->latest.share) : Json()}};
 }
 
 int run_list(const ListArguments& arguments) {
@@ -58,6 +63,10 @@ int run_list(const ListArguments& arguments) {
   print_standings(course, progress);
   fmt::print("\nPassed: {} of {}, with {:g} of {:g} points.\n", finished, lessons.size(), points,
              max_points);
+  if (std::ranges::any_of(course.lessons, [&](const Lesson& lesson) {
+        return progress.is_held_by_forecast(lesson);
+      }))
+    fmt::print("A forecast is an estimate. To go on in spite of one: ./warplab skip LESSON\n");
   if (!waiting.empty()) {
     fmt::print(
         "The points for bandwidth need a GPU. On a machine with one, run:\n"

@@ -7,11 +7,13 @@
 
 #include "cli/common/choices.hpp"
 #include "cli/common/syntax.hpp"
+#include "cli/common/warning.hpp"
 #include "cli/student/checking.hpp"
 #include "cli/student/guidance.hpp"
 #include "cli/student/keyboard.hpp"
 #include "cli/student/running_check.hpp"
 #include "course/saves.hpp"
+#include "report/forecast_text.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -74,7 +76,10 @@ class Watch {
 
   void obey(char key) {
     if (key == 'r') start_check(*lesson_);
-    if (key == 'n') start_check(course_.lessons[(position() + 1) % course_.lessons.size()]);
+    if (key == 'n') {
+      try_to("save your progress", [&] { skip_if_slow(course_, *lesson_); });
+      start_check(course_.lessons[(position() + 1) % course_.lessons.size()]);
+    }
     if (key != 'h') return;
     if (check_) check_->view().hide();
     fmt::print("\n");
@@ -99,20 +104,34 @@ class Watch {
     const std::optional<LessonResult> result = check_->result();
     check_.reset();
     if (result) print_result(*lesson_, *result);
-    // With no GPU to tell, advice is the only sign that an answer is slow.
-    const bool advised =
-        result && !result->bandwidth && !(*result)[Check::efficient].findings.empty();
+    const std::string doubt = passed && result ? doubt_of_speed(*result) : "";
     if (passed && quick_) {
       fmt::print("\nFor a pass that counts, run: ./warplab check {}\n", lesson_->number);
-    } else if (passed && advised && isatty(STDIN_FILENO) != 0) {
-      fmt::print(
-          "\nIt passes, but a GPU would find it slow. Follow the advice, or press n to go on.\n");
+    } else if (!doubt.empty()) {
+      fmt::print("\n{}", wrapped(doubt, 0));
     } else if (passed) {
       return move_on();
     }
     if (!std::filesystem::exists(lesson_->exercise()))
       fmt::print("To get the stub back: ./warplab reset {}\n", lesson_->number);
     print_keys();
+  }
+
+  /// Why to stay on an exercise that passes, if at all.
+  [[nodiscard]] std::string doubt_of_speed(const LessonResult& result) const {
+    if (result.bandwidth || read_progress(course_.root).standing(*lesson_) == Standing::done)
+      return {};
+    const bool advised = !result[Check::efficient].findings.empty();
+    const bool asks = advised && isatty(STDIN_FILENO) != 0;
+    const std::string_view choice = advised ? "Follow the advice, or press n to go on."
+                                            : "Work on its limit, or press n to go on.";
+    if (!result.forecast)
+      return asks ? fmt::format("It passes, but a GPU may find it slow. {}", choice) : "";
+    const Forecast::Verdict verdict = result.forecast->verdict();
+    if (verdict == Forecast::Verdict::pass || (verdict == Forecast::Verdict::close && !asks))
+      return {};
+    return fmt::format("It passes, but its forecast is {}. {}", share_text(*result.forecast),
+                       choice);
   }
 
   /// The next stub is not checked until it is saved, so that the pass stays in sight.
@@ -126,7 +145,8 @@ class Watch {
     } else if (next != lesson_) {
       // One that only waits for the GPU is timed at once, unless the GPU has just been busy.
       const Progress progress = read_progress(course_.root);
-      if (progress.finished(*next) && progress.standing(*lesson_) == Standing::done)
+      if (can_time_ && progress.standing(*next) == Standing::waits_for_gpu &&
+          progress.standing(*lesson_) == Standing::done)
         return start_check(*next);
       lesson_ = next;
       fmt::print(
