@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "model/file.hpp"
+#include "report/check_page.hpp"
 #include "report/forecast_text.hpp"
 #include "report/html.hpp"
-#include "report/html_listing.hpp"
+#include "report/html_profile.hpp"
 #include "report/lane_picture.hpp"
 
 namespace warplab {
@@ -22,21 +23,9 @@ std::string points_of(const Score& score) {
 }
 
 Json checks_values(const LessonResult& result, const Points& worth) {
-  Json checks;
-  for (const Check check : all_checks) {
-    checks.push_back({{"check", name(check)},
-                      {"status", name(result[check].status)},
-                      {"worth", points_text(worth.at(static_cast<std::size_t>(check)))},
-                      {"summary", prose_values(result[check].summary)}});
-  }
-  if (shows_forecast(result)) {
-    const Forecast& forecast = *result.forecast;
-    checks.push_back(
-        {{"check", "forecast"},
-         {"status", name(forecast.verdict())},
-         {"worth", ""},
-         {"summary", prose_values(forecast_summary(forecast) + ". " + forecast.reason)}});
-  }
+  Json checks = verdict_values(result);
+  for (std::size_t at = 0; at < checks.size(); ++at)
+    checks[at]["worth"] = at < worth.size() ? points_text(worth.at(at)) : "";
   return checks;
 }
 
@@ -74,6 +63,8 @@ Json answer_values(const LessonMark& mark, const Lesson& lesson, std::size_t ind
               {"cut_at_kib", source.size() > most_listed_bytes ? most_listed_bytes >> 10 : 0},
               {"has_costs", !shown.lines.empty()},
               {"sha256", mark.answer->sha256}};
+  if (const auto& forecast = result.forecast; shows_limit(result))
+    values["limit"] = limit_values(forecast->limit, forecast->where, forecast->reason, listing);
   if (!mark.unchecked) {
     values["checked"] = {{"seed", result.seed},
                          {"warplab", mark.record->tools.warplab},

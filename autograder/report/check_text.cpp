@@ -47,13 +47,19 @@ std::string forecast_line(const Forecast& forecast, Style style) {
 
 std::string notes_text(const LessonResult& result, Style style) {
   constexpr std::string_view label = "Note: ";
+  std::string text;
+  for (const std::string& note : notes_of(result))
+    text += wrapped(note, label.size(), style.paint(Tone::doubtful, label));
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::string> notes_of(const LessonResult& result) {
   std::vector<std::string> notes = result.notes;
   if (result.quick)
     notes.emplace_back("--quick leaves out the large sizes, so a pass here does not count.");
-  std::string text;
-  for (const std::string& note : notes)
-    text += wrapped(note, label.size(), style.paint(Tone::doubtful, label));
-  return text;
+  return notes;
 }
 
 std::string points_line(const LessonResult& result) {
@@ -63,8 +69,6 @@ std::string points_line(const LessonResult& result) {
     text += fmt::format(", and {:g} not measured", score.unmeasured_points);
   return text + fmt::format(" (--seed {})\n", result.seed);
 }
-
-}  // namespace
 
 std::string check_text(const LessonResult& result, Style style, const ReadingFor& reading_for) {
   std::string text;

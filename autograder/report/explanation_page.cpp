@@ -2,6 +2,7 @@
 
 #include "report/html.hpp"
 #include "report/html_listing.hpp"
+#include "report/html_profile.hpp"
 
 namespace warplab {
 
@@ -16,6 +17,7 @@ std::string explanation_page(const Explanation& explanation,
             {"output", output},
             {"cut_at_mib", output.size() < explanation.output.size() ? most_output_mib : 0},
             {"has_costs", !explanation.lines.empty()},
+            {"profile", profile_values(explanation, listing)},
             {"listing", listing.values()}};
   for (const std::string& note : explanation.notes) page["notes"].push_back(prose_values(note));
   for (const Finding& finding : explanation.findings)

@@ -8,8 +8,8 @@
 
 namespace warplab {
 
-/// One self-contained page: the program's output, its faults, and its source shaded by cost.
-/// `sources` are shown in full, and other files around the lines that matter.
+/// One self-contained page: the program's output, its faults and kernels, and its source shaded by
+/// cost. `sources` are shown in full, and other files around the lines that matter.
 std::string explanation_page(const Explanation& explanation,
                              const std::vector<std::filesystem::path>& sources);
 

@@ -1,13 +1,15 @@
 // How a forecast and the kernels' profiles are shown.
 #include <gmock/gmock.h>
 
-#include "model/file.hpp"
 #include "model/text.hpp"
+#include "report/check_page.hpp"
 #include "report/check_text.hpp"
 #include "report/columns.hpp"
+#include "report/explanation_page.hpp"
 #include "report/explanation_text.hpp"
 #include "report/figures.hpp"
 #include "report/forecast_text.hpp"
+#include "report/kernel_pictures.hpp"
 
 namespace warplab {
 namespace {
@@ -118,6 +120,45 @@ TEST(ProfileText, StaysShortForFiftyKernels) {
                                     HasSubstr("30 shorter"), Not(HasSubstr("\x1b"))));
   EXPECT_EQ(text.find("Load four."), text.rfind("Load four."));
   EXPECT_THAT(text, HasSubstr("Load four."));
+}
+
+TEST(KernelPictures, GiveHitRatesAndThePointUnderTheRoof) {
+  KernelProfile kernel = kernel_of("k", 0.2);
+  const Json chart = memory_chart_values(kernel);
+  EXPECT_EQ(chart["l1_hits"], "Load Hit Rate 25%");
+  EXPECT_EQ(chart["l2_hits"], "Load Hit Rate 50%");
+  EXPECT_EQ(chart["to_dram"]["read"]["bytes"], "300 MB");
+  EXPECT_EQ(chart["dram_speed"], "2 TB/s");
+
+  const Roofs roofs{"Card", 4000, 60000};
+  const Json point = roofline_values(kernel, roofs)["point"];
+  EXPECT_EQ(point["intensity"], "2");
+  EXPECT_EQ(point["reached"], "4 TFLOP/s");
+  EXPECT_EQ(point["of_roof"], "50%");
+  kernel.flops = 0;
+  EXPECT_FALSE(roofline_values(kernel, roofs).contains("point"));
+}
+
+TEST(KernelPictures, HoldNoNumberThatIsNotFinite) {
+  KernelProfile in_cache = kernel_of("cached", 0.2);
+  in_cache.bytes.dram = {};
+  const std::string page = explanation_page(
+      {.kernels = {{.name = "empty"}, in_cache}, .roofs = Roofs{"Card", 4000, 60000}}, {"a.cu"});
+  EXPECT_THAT(page, AllOf(HasSubstr("moves no bytes of DRAM"),
+                          Not(testing::ContainsRegex("[^a-z](nan|inf)[^a-z]"))));
+}
+
+TEST(CheckPage, ShowsEachLessonWithAnchorsOfItsOwnAndTextAsText) {
+  const std::string markup = "<i>&";
+  LessonResult result = forecast_result();
+  result.forecast->gpu = result.forecast->reason = result.forecast->setting = markup;
+  result.roofs->gpu = result.kernels[0].name = result.kernels[0].reason = result.printed = markup;
+  const std::string page = check_page({result, forecast_result()}, {markup, "Second"});
+  EXPECT_THAT(page, AllOf(HasSubstr("<code>&lt;i&gt;&amp;</code>"), Not(HasSubstr("<i>")),
+                          HasSubstr("an estimate: about 0.64"), HasSubstr("Memory Chart"),
+                          HasSubstr("Roofline"), HasSubstr("<h1>Second")));
+  EXPECT_EQ(page.find(R"(id="f1-2")"), page.rfind(R"(id="f1-2")"));
+  EXPECT_THAT(page, AllOf(HasSubstr(R"(id="f1-2")"), HasSubstr(R"(href="#f1-2")")));
 }
 
 TEST(Figures, HaveThreeDigits) {

@@ -61,8 +61,9 @@ Json request_values(const Example& example) {
       {"request", dump(request)}, {"warp", example.warp}, {"summary", example_summary(example)}};
 }
 
-Listing::Listing(const Explanation& explanation,
-                 const std::vector<std::filesystem::path>& sources) {
+Listing::Listing(const Explanation& explanation, const std::vector<std::filesystem::path>& sources,
+                 std::size_t files_before)
+    : files_before_(files_before) {
   for (const auto& source : sources)
     file_named(std::filesystem::absolute(source).lexically_normal()).whole = true;
   add_lines(explanation);
@@ -81,17 +82,24 @@ void Listing::add_lines(const Explanation& explanation) {
     line.cost += cost.traffic.cost;
     highest_cost_ = std::max(highest_cost_, line.cost);
   }
-  for (const Finding& finding : explanation.findings) {
-    for (const SourceLine& place : {finding.where, finding.other}) {
-      if (place.line == 0) continue;
-      Line& line = file_named(place.file).lines[place.line];
-      (finding.advice ? line.advice : line.faults).insert(finding.kind);
-    }
+  for (const Finding& finding : explanation.findings) add_finding(finding);
+  for (const KernelProfile& kernel : explanation.kernels) {
+    for (const Finding& advice : kernel.advice) add_finding(advice);
+    if (const SourceLine& place = kernel.limit_line; place.line != 0)
+      file_named(place.file).lines[place.line].limits.insert(kernel.limit);
+  }
+}
+
+void Listing::add_finding(const Finding& finding) {
+  for (const SourceLine& place : {finding.where, finding.other}) {
+    if (place.line == 0) continue;
+    Line& line = file_named(place.file).lines[place.line];
+    (finding.advice ? line.advice : line.faults).insert(finding.kind);
   }
 }
 
 Listing::File& Listing::file_named(const std::string& name) {
-  const auto [entry, fresh] = files_.try_emplace(name, File{files_.size()});
+  const auto [entry, fresh] = files_.try_emplace(name, File{files_before_ + files_.size()});
   if (fresh) entry->second.text = lines_of_file(name);
   return entry->second;
 }
@@ -113,6 +121,13 @@ std::set<int> Listing::File::shown_lines() const {
       shown.insert(number);
   }
   return shown;
+}
+
+Json Listing::place_values(const SourceLine& place) const {
+  if (place.line == 0) return {};
+  const auto file = files_.find(place.file);
+  return {{"place", place_text(place)},
+          {"anchor", file == files_.end() ? "" : file->second.anchor(place.line)}};
 }
 
 Json Listing::finding_values(const Finding& finding) const {
@@ -140,6 +155,7 @@ Json Listing::row(const File& file, int number) const {
   values["shade"] = (line.cost * shades + highest_cost_ - 1) / highest_cost_;
   for (const Kind kind : line.faults) values["fault_tags"].push_back(name(kind));
   for (const Kind kind : line.advice) values["advice_tags"].push_back(name(kind));
+  for (const Limit limit : line.limits) values["limit_tags"].push_back(name(limit));
   for (const LineCost* cost : line.costs) values["costs"].push_back(cost_values(*cost));
   return values;
 }

@@ -23,8 +23,9 @@ Json request_values(const Example& example);
 /// A program's source, with each line's costs and faults beside it.
 class Listing {
  public:
-  /// `explanation` must outlive this.
-  Listing(const Explanation& explanation, const std::vector<std::filesystem::path>& sources);
+  /// `explanation` must outlive this. `files_before` are those of the page's earlier listings.
+  Listing(const Explanation& explanation, const std::vector<std::filesystem::path>& sources,
+          std::size_t files_before = 0);
 
   /// One file whose text is given, so that none is read. `explanation` may name no other. Each
   /// listing on a page needs an `index` of its own.
@@ -33,6 +34,9 @@ class Listing {
 
   /// For listing.html.
   [[nodiscard]] Json values() const;
+
+  /// A line that the explanation names, with its anchor. Null if it has no number.
+  [[nodiscard]] Json place_values(const SourceLine& place) const;
 
   /// For finding.html: one of the explanation's findings, with the lines that it names.
   [[nodiscard]] Json finding_values(const Finding& finding) const;
@@ -43,6 +47,7 @@ class Listing {
     std::uint64_t cost = 0;  // Sectors and wavefronts together.
     std::set<Kind> faults;
     std::set<Kind> advice;
+    std::set<Limit> limits;
   };
 
   struct File {
@@ -57,10 +62,12 @@ class Listing {
   };
 
   void add_lines(const Explanation& explanation);
+  void add_finding(const Finding& finding);
   File& file_named(const std::string& name);
   [[nodiscard]] Json row(const File& file, int number) const;
 
   std::map<std::string, File> files_;
+  std::size_t files_before_ = 0;
   std::uint64_t highest_cost_ = 1;
 };
 

@@ -2,9 +2,12 @@
 #include "cli/common/slurm_job.hpp"
 #include "cli/common/syntax.hpp"
 #include "cli/student/checking.hpp"
+#include "cli/student/page_file.hpp"
 #include "cli/student/running_check.hpp"
+#include "course/own_files.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
+#include "report/check_page.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -15,6 +18,7 @@ struct CheckArguments : RunArguments {
   bool quick = false;
   bool for_watch = false;
   std::string file;
+  std::string html_file;
   std::string assignment;
   SlurmRequest slurm;
 };
@@ -31,11 +35,29 @@ std::vector<Lesson> lessons_to_check(const Course& course, const CheckArguments&
               course.lessons.front().number, arguments.file);
 }
 
+std::filesystem::path file_to_check(const Lesson& lesson, const CheckArguments& arguments) {
+  if (!arguments.file.empty()) return std::filesystem::absolute(arguments.file).lexically_normal();
+  return arguments.solutions ? lesson.solution() : lesson.exercise();
+}
+
+PageFile page_file(const std::vector<Lesson>& lessons, const CheckArguments& arguments) {
+  std::vector<std::filesystem::path> sources;
+  if (arguments.html_file.empty()) return {"", sources};
+  for (const Lesson& lesson : lessons) {
+    const std::filesystem::path file = file_to_check(lesson, arguments);
+    sources.insert(sources.end(), {file, lesson.exercise()});
+    for (const auto& own : includes_on_disk(lesson, file).files)
+      sources.push_back(file.parent_path() / own.first);
+  }
+  return {arguments.html_file, sources};
+}
+
 int run_check(const CheckArguments& arguments) {
   const bool assigned = !arguments.assignment.empty();
   const auto [course, assignment] = coursework_to_check({.assignment = arguments.assignment});
   const std::vector<Lesson> lessons =
       lessons_to_check(assigned ? Course{course.root, assignment.lessons} : course, arguments);
+  PageFile page = page_file(lessons, arguments);
   if (goes_to_slurm(arguments.slurm))
     return run_as_slurm_job(arguments.slurm, arguments.device, {memory_to_check(lessons)});
   const std::optional<std::string> gpu = chosen_gpu(arguments.device);
@@ -45,16 +67,17 @@ int run_check(const CheckArguments& arguments) {
                             : arguments.json    ? Audience::script
                                                 : Audience::person;
   std::vector<LessonResult> results;
+  std::vector<std::string> headings;
   for (const Lesson& lesson : lessons) {
-    const std::filesystem::path file =
-        !arguments.file.empty() ? std::filesystem::absolute(arguments.file).lexically_normal()
-        : arguments.solutions   ? lesson.solution()
-                                : lesson.exercise();
+    const std::filesystem::path file = file_to_check(lesson, arguments);
     // So that an instructor can see that hidden sizes are ones that the task allows.
     if (assigned && arguments.solutions)
       options.hidden_sizes = assignment.terms.at(lesson.name).hidden_sizes;
     results.push_back(assigned ? check_against(assignment, lesson, file, options, gpu, audience)
                                : check_and_note(lesson, file, options, gpu, audience));
+    headings.push_back(lesson_heading(lesson));
+    // The page comes first, since a closed pipe ends the process at the next print.
+    page.write([&] { return check_page(results, headings); });
     if (audience == Audience::watch) tell_watch(results.back());
     if (audience != Audience::person) continue;
     print_result(lesson, results.back());
@@ -66,7 +89,7 @@ int run_check(const CheckArguments& arguments) {
         dump({{"format", json_format}, {"gpu", gpu ? Json(*gpu) : Json()}, {"lessons", results}},
              2));
   }
-  return exit_status_of(results, arguments.device == "gpu");
+  return page.finish(exit_status_of(results, arguments.device == "gpu"));
 }
 
 }  // namespace
@@ -82,6 +105,8 @@ void add_check(CommandLine& line) {
       ->excludes(solutions)
       ->check(CLI::ExistingFile);
   add_quick_flag(command, arguments.quick);
+  command.add_option("--html", arguments.html_file,
+                     "Also write a page: pictures, and the source shaded by cost");
   command.add_flag("--for-watch", arguments.for_watch)->group("");
   add_assignment_option(command, arguments.assignment);
   add_slurm_options(command, arguments.slurm);
