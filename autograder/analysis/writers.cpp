@@ -38,10 +38,22 @@ void Writers::mark(const sim::Access& access, Mask lanes, const std::uint8_t* da
   });
 }
 
-std::optional<SourceLine> Writers::writer(const sim::Region& region, std::uint64_t offset) const {
+void Writers::on_host_write(const sim::Span& to) {
+  if (!to.extent().holds(watchpoint.address, 1)) return;
+  watchpoint.stores = {};
+  set_by_host_ = true;
+}
+
+Writer Writers::writer(const sim::Region& region, std::uint64_t offset) const {
+  if (region.extent.address + offset == watchpoint.address) {
+    const auto& [count, launch, op, block, thread] = watchpoint.stores;
+    if (count == 0) return {set_by_host_ ? Writer::host : Writer::nothing};
+    return {Writer::kernel, op->site->where, op->site->own ? CallStack{} : launch->stack,
+            sim::thread_name(*launch, block, thread), count};
+  }
   const auto marks = regions_.find(&region);
-  if (marks == regions_.end() || marks->second[offset] == 0) return std::nullopt;
-  return lines_[marks->second[offset] % changed];
+  if (marks == regions_.end() || marks->second[offset] == 0) return {};
+  return {Writer::kernel, lines_[marks->second[offset] % changed]};
 }
 
 std::optional<std::uint64_t> Writers::first_change(const sim::Region& region, std::uint64_t offset,

@@ -41,6 +41,7 @@ struct CheckOptions {
 
   std::vector<std::string> own_files{};  ///< Those of the answer's, for a sandbox to show.
   std::vector<Size> hidden_sizes{};      ///< On top of the lesson's.
+  Size only_size{};                      ///< If not empty, no other is run.
   bool hints = true;                     ///< Findings say how to mend what is wrong.
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
 #include "course/toml_table.hpp"
@@ -95,6 +96,38 @@ void read_manifest(const toml::table& document, Lesson& lesson) {
     lesson.reading[kind_named(entry.first.str())] = Table::value<std::string>(entry.second);
 }
 
+double elements_in(const Size& size) {
+  double product = 1;
+  for (const std::uint64_t extent : size)
+    product *= static_cast<double>(std::max<std::uint64_t>(extent, 1));
+  return product;
+}
+
+bool is_within_one_of(const std::vector<Size>& sizes, const Size& size) {
+  return std::ranges::any_of(
+      sizes, [&](const Size& other) { return elements_in(size) <= elements_in(other); });
+}
+
+/// The most that each of the names is in any of the sizes.
+Size greatest_extents(const std::vector<Size>& sizes) {
+  Size most = sizes.front();
+  for (const Size& size : sizes) {
+    for (std::size_t at = 0; at < most.size(); ++at) most[at] = std::max(most[at], size[at]);
+  }
+  return most;
+}
+
+/// "1000" or "1,000".
+std::optional<std::uint64_t> extent_named(const std::string& text) {
+  std::string digits = text;
+  std::erase(digits, ',');
+  std::uint64_t extent = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), extent);
+  if (error != std::errc() || *end != 0 || (digits != text && grouped(extent) != text))
+    return std::nullopt;
+  return extent;
+}
+
 }  // namespace
 
 std::string Lesson::size_text(const Size& size) const {
@@ -106,23 +139,49 @@ std::string Lesson::size_text(const Size& size) const {
 }
 
 void add_size(Lesson& lesson, const Size& size) {
-  const auto elements = [](const Size& extents) {
-    double product = 1;
-    for (const std::uint64_t extent : extents)
-      product *= static_cast<double>(std::max<std::uint64_t>(extent, 1));
-    return product;
-  };
   if (size.size() != lesson.size_names.size())
     throw Error("a size of {} is written [{}]", lesson.name, fmt::join(lesson.size_names, ", "));
-  if (elements(size) > elements(lesson.timed_size)) {
+  if (elements_in(size) > elements_in(lesson.timed_size)) {
     throw Error("{} is larger than the timed size, {}", lesson.size_text(size),
                 lesson.size_text(lesson.timed_size));
   }
-  const bool small = std::ranges::any_of(
-      lesson.checked_sizes, [&](const Size& other) { return elements(size) <= elements(other); });
+  const bool small = is_within_one_of(lesson.checked_sizes, size);
   if (std::ranges::count(lesson.checked_sizes, size) == 0 &&
       std::ranges::count(lesson.sampled_sizes, size) == 0)
     (small ? lesson.checked_sizes : lesson.sampled_sizes).push_back(size);
+}
+
+Size size_named(const Lesson& lesson, const std::string& text) {
+  const std::vector<std::string> words = split(text, 'x');
+  Size size;
+  for (const std::string& word : words) {
+    if (const auto extent = extent_named(word)) size.push_back(*extent);
+  }
+  if (size.size() != words.size() || size.size() != lesson.size_names.size()) {
+    throw Error("a size of lesson {} gives {}, as in --size {}", lesson.number,
+                fmt::join(lesson.size_names, " x "), fmt::join(lesson.budget_sizes.front(), "x"));
+  }
+  std::vector<Size> listed{lesson.timed_size};
+  for (const auto* more : {&lesson.checked_sizes, &lesson.sampled_sizes, &lesson.also_timed})
+    listed.insert(listed.end(), more->begin(), more->end());
+  const Size most = greatest_extents(listed);
+  for (std::size_t at = 0; at < size.size(); ++at) {
+    if (size[at] <= most[at]) continue;
+    throw Error("lesson {} is checked up to {} = {}, and {} is more", lesson.number,
+                lesson.size_names[at], grouped(most[at]), grouped(size[at]));
+  }
+  return size;
+}
+
+void keep_only_size(Lesson& lesson, const Size& size) {
+  const bool small =
+      std::ranges::count(lesson.sampled_sizes, size) == 0 &&
+      is_within_one_of(lesson.checked_sizes, size) &&
+      std::ranges::equal(size, greatest_extents(lesson.checked_sizes), std::less_equal{});
+  lesson.checked_sizes.clear();
+  lesson.sampled_sizes.clear();
+  (small ? lesson.checked_sizes : lesson.sampled_sizes).push_back(size);
+  lesson.has_one_size = true;
 }
 
 std::string manifest_without_hints(const Lesson& lesson) {

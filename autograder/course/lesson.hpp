@@ -52,7 +52,8 @@ struct Lesson {
   double default_threshold = 0;
   std::string speed_suggestion;
   std::map<Kind, std::string> reading;  ///< The heading that explains each kind of finding.
-  std::string judged_by;  ///< The manifest's function, sizes and budget, with no comments.
+  std::string judged_by;      ///< The manifest's function, sizes and budget, with no comments.
+  bool has_one_size = false;  ///< After keep_only_size().
 
   [[nodiscard]] std::filesystem::path folder() const { return root / "lessons" / name; }
   [[nodiscard]] std::filesystem::path exercise() const {
@@ -74,6 +75,13 @@ constexpr std::uint64_t memory_to_check(std::uint64_t buffer_bytes) {
 /// Adds a size to the small ones if it is no larger than they are, and otherwise to the large ones.
 /// Throws an Error if it has the wrong number of extents, or is larger than the timed size.
 void add_size(Lesson& lesson, const Size& size);
+
+/// Reads a size as `check --size` takes it, such as "1000" or "33x65". Throws an Error that says
+/// what the lesson takes.
+Size size_named(const Lesson& lesson, const std::string& text);
+
+/// Makes `size` the only one that is checked, in the stage that suits it.
+void keep_only_size(Lesson& lesson, const Size& size);
 
 /// The text of the lesson's manifest, with no hints and no suggestion for speed.
 std::string manifest_without_hints(const Lesson& lesson);

@@ -43,7 +43,7 @@ std::string origin_of_figures(const std::filesystem::path& example) {
 }
 
 std::vector<LineCost> lines_in_example(const std::filesystem::path& file, const Explanation& run) {
-  std::vector<LineCost> lines = run.lines;
+  std::vector<LineCost> lines = whole_lines(run.lines);
   std::erase_if(lines, [&](const LineCost& line) {
     std::error_code missing;
     return !std::filesystem::equivalent(line.where.file, file, missing);

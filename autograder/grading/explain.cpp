@@ -60,6 +60,7 @@ Explanation explain(const Program& program, const ExplainOptions& options) {
   explanation.exit_code = exit.signal != 0 ? 128 + exit.signal : exit.code;
   explanation.output = std::move(output);
   look_up_host_lines(explanation.findings, program);
+  look_up_host_lines(explanation.lines, program);
   return explanation;
 }
 

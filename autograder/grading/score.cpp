@@ -14,8 +14,8 @@ double in_proportion(double points, double share, double threshold) {
 
 Score score(const LessonResult& result, const Points& worth) {
   Score total;
-  bool lost = false;      // A check that this one depends on has failed,
-  bool doubtful = false;  // or could not be measured.
+  bool lost = false;                          // A check that this one depends on has failed,
+  bool doubtful = !result.only_size.empty();  // or could not be measured.
   for (const Check check : all_checks) {
     const Status status = result[check].status;
     const double points = worth.at(static_cast<std::size_t>(check));

@@ -49,7 +49,7 @@ std::string outcome_text(const LessonResult& result) {
 
 double cost_per_request(const Path& file, const std::vector<LineCost>& lines,
                         const ClaimedCost& claimed) {
-  for (const LineCost& line : lines) {
+  for (const LineCost& line : whole_lines(lines)) {
     if (line.where.line == claimed.line && Path(line.where.file).filename() == file.filename() &&
         fmt::format("{} {}", name(line.space), name(line.operation)) == claimed.access) {
       return static_cast<double>(line.traffic.cost) / static_cast<double>(line.traffic.requests);
@@ -121,7 +121,8 @@ Claim mistake(const Lesson& lesson, const Path& file, const LessonResult& result
   const CheckResult& own = result[expected.check];
   const auto found = std::ranges::find_if(own.findings, [&](const Finding& finding) {
     return finding.kind == expected.kind && finding.advice == expected.advice &&
-           expected.lines.contains(finding.where.line);
+           (expected.lines.contains(finding.where.line) ||
+            (!is_fault(finding.kind) && expected.lines.contains(finding.other.line)));
   });
   Claim claim{file,
               fmt::format("gets {}{}", name(expected.kind), expected.advice ? " advice" : "")};

@@ -1,5 +1,6 @@
 warplab_component(harness EXPORTED USES warplab::device warplab::process warplab::course GTest::gmock)
-set_source_files_properties(memory_checks.cpp PROPERTIES COMPILE_OPTIONS "${WARPLAB_HOT_OPTIONS}" SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(memory_checks.cpp wrong/element_set.cpp wrong/values.cpp
+                            PROPERTIES COMPILE_OPTIONS "${WARPLAB_HOT_OPTIONS}" SKIP_UNITY_BUILD_INCLUSION ON)
 
 # All suites share one copy of the harness and the simulator, and of `main`.
 add_library(suite_main SHARED suite_main.cpp $<TARGET_OBJECTS:warplab_harness>)

@@ -35,7 +35,7 @@ class CostJudge {
       // Nobody fails for a cost that the hardware may not have. A merge saves three in four at
       // most.
       if (line.upper_bound) line.traffic.cost = std::max(line.traffic.ideal, line.traffic.cost / 4);
-      whole_ideal_ += real(line.traffic.ideal);
+      if (line.space != Space::constant) whole_ideal_ += real(line.traffic.ideal);
     }
   }
 
@@ -62,6 +62,12 @@ class CostJudge {
   }
 
  private:
+  struct Blamed {
+    LineCost line;
+    std::size_t finding = 0;
+    bool names_both = false;  // Its loads and its stores.
+  };
+
   /// The line of one kind that has the most of something. It is empty if there is none.
   template <typename Measure>
   [[nodiscard]] LineCost top_line(Space space, Operation operation, Measure measure) const {
@@ -73,6 +79,24 @@ class CostJudge {
       }
     }
     return top;
+  }
+
+  /// A finding on a line's cost joins an earlier one with the same cause.
+  void blame(const LineCost& line, Finding finding) {
+    const auto earlier = std::ranges::find_if(
+        blamed_, [&](const Blamed& it) { return have_one_cause(it.line, line); });
+    if (earlier == blamed_.end()) {
+      blamed_.push_back({line, findings_.size()});
+      return findings_.push_back(std::move(finding));
+    }
+    Finding& first = findings_[earlier->finding];
+    if (line.operation != earlier->line.operation) {
+      if (!std::exchange(earlier->names_both, true)) include_line(first, line);
+      return;
+    }
+    // It is both uncoalesced and narrow. If only its ends are wasted, a wider one would mend both.
+    if (line.worst.cost <= line.worst.ideal + 1) std::swap(first, finding);
+    first.message += ". For the same reason, " + finding.message;
   }
 
   [[nodiscard]] SourceLine main_load() const {
@@ -161,12 +185,13 @@ class CostJudge {
     const Traffic sum = total(lines_, space, operation);
     if (sum.ratio() <= most || real(sum.cost - sum.ideal) < excess_that_fails * whole_ideal_)
       return;
-    Finding finding = cost_finding(
-        top_line(space, operation, [](const Traffic& it) { return it.cost - it.ideal; }));
+    const LineCost line =
+        top_line(space, operation, [](const Traffic& it) { return it.cost - it.ideal; });
+    Finding finding = cost_finding(line);
     finding.message +=
         fmt::format(". All {} {}s together cost {:.2f} times their ideal, and the budget is {}",
                     name(space), name(operation), sum.ratio(), most);
-    findings_.push_back(std::move(finding));
+    blame(line, std::move(finding));
   }
 
   void check_width(Operation operation, double least) {
@@ -175,7 +200,8 @@ class CostJudge {
     const LineCost line = top_line(Space::global, operation, [&](const Traffic& it) {
       return least * real(it.requests) - real(it.bytes);
     });
-    findings_.push_back(
+    blame(
+        line,
         {.kind = Kind::narrow_access,
          .where = line.where,
          .message = fmt::format(
@@ -200,6 +226,7 @@ class CostJudge {
   }
 
   void advise_on_cache_lines() {
+    if (std::ranges::count(findings_, Kind::uncoalesced, &Finding::kind) != 0) return;
     const Traffic sum = total(lines_, Space::global, Operation::load);
     const double fewest =
         std::max(real(sum.requests), real(sum.ideal) * sector_bytes / cache_line_bytes);
@@ -243,6 +270,7 @@ class CostJudge {
   std::vector<LineCost> lines_;
   double whole_ideal_ = 0;
   std::vector<Finding> findings_;
+  std::vector<Blamed> blamed_;
 };
 
 }  // namespace

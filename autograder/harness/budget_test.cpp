@@ -1,6 +1,6 @@
 #include "harness/budget.hpp"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 namespace warplab {
 namespace {
@@ -22,6 +22,20 @@ TEST(Budgets, BlameTheLineWithTheMostExcess) {
   EXPECT_EQ(findings[0].kind, Kind::bank_conflict);
   EXPECT_EQ(findings[0].where.line, 7);
   EXPECT_FALSE(findings[0].advice);
+}
+
+TEST(Budgets, GiveOneFindingForOneCause) {
+  LineCost load = line_of(3, Space::global, 1000, 8, 1);
+  load.traffic.bytes = 32'000;
+  load.worst = {.cost = 8, .ideal = 1};
+  LineCost store = load;
+  store.operation = Operation::store;
+  const auto findings =
+      judge_costs({.global_ratio = 1.5, .bytes_per_request = 96}, {.lines = {load, store}});
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_EQ(findings[0].kind, Kind::uncoalesced);
+  EXPECT_THAT(findings[0].message,
+              testing::ContainsRegex("loads move 32 bytes.*goes for global stores$"));
 }
 
 TEST(Budgets, AllowTheLimitItself) {

@@ -25,6 +25,12 @@ std::vector<Case> cases_of(const Lesson& lesson, Group group) {
     return std::ranges::count(groups, group) != 0;
   };
   using enum Group;
+  if (lesson.has_one_size) {
+    if (is_one_of({correct, correct_on_gpu})) add(lesson.checked_sizes, {group});
+    if (is_one_of({large, correct_on_gpu}))
+      add(lesson.sampled_sizes, {.group = group, .large = true});
+    return cases;
+  }
   if (group == efficient) add(lesson.budget_sizes, {group});
   if (is_one_of({correct, safe, correct_on_gpu})) add(lesson.checked_sizes, {group});
   if (is_one_of({large, correct_on_gpu}))

@@ -10,6 +10,16 @@
 
 namespace warplab {
 
+struct Storage;
+
+/// A byte of a call's buffers, in a way that holds for the same call on another device.
+struct BufferByte {
+  const Storage* storage = nullptr;  ///< It lives only as long as a copy of the workload does.
+  std::uint64_t offset = 0;
+
+  bool operator==(const BufferByte&) const = default;
+};
+
 /// What came of one call of the student's function. It judges nothing.
 struct CaseResult {
   Case which;
@@ -20,6 +30,9 @@ struct CaseResult {
   std::string left_out;          ///< Why this machine could not run it, in whole or in part.
 
   std::optional<Finding> wrong;  ///< The first wrong element, or a change outside the output.
+  std::optional<BufferByte> wrong_at;
+  bool needs_earlier_calls = false;  ///< Its output is right if it is the first.
+  std::string printed;               ///< The start of it.
   std::vector<Finding> faults;
   std::optional<Observation> seen;
   std::optional<Measurement> timing;

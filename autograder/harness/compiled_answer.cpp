@@ -79,6 +79,7 @@ void CompiledAnswer::locate(std::vector<Finding>& findings) const {
 void CompiledAnswer::locate(LessonResult& result) const {
   result.file = file_;
   for (CheckResult& check : result.checks) locate(check.findings);
+  if (program) look_up_host_lines(result.lines, *program, sandbox_);
   for (LineCost& line : result.lines) keep_inside(line.where);
 }
 

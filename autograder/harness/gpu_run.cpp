@@ -6,7 +6,7 @@
 
 #include "device/garbage.hpp"
 #include "device/timed_copy.hpp"
-#include "harness/wrong_output.hpp"
+#include "harness/wrong/wrong_output.hpp"
 #include "process/compiler.hpp"
 #include "process/toolchain.hpp"
 
@@ -60,7 +60,7 @@ class GpuRun {
       on_host([&] {
         expected = reference_of(storage, part);
         if (!result_.wrong)
-          result_.wrong = wrong_output({storage, part, bytes, workload_.seed}, expected,
+          result_.wrong = wrong_output({storage, part, bytes, workload_.seed}, expected, workload_,
                                        {result_.largest_launch});
       });
       has_work = has_work || !asks_for_nothing(expected);

@@ -5,18 +5,12 @@
 #include <mutex>
 
 #include "device/garbage.hpp"
-#include "device/near.hpp"
 #include "model/parallel.hpp"
 
 namespace warplab {
 namespace {
 
 constexpr std::uint64_t piece_size = 1 << 20;
-
-std::span<const Near> nears_of(const Expected& expected) {
-  return {reinterpret_cast<const Near*>(expected.bytes.data()),
-          expected.bytes.size() / sizeof(Near)};
-}
 
 /// Searches pieces of a range on all cores. `find` adds each index that it finds to a Mismatch.
 template <typename Find>
@@ -32,6 +26,29 @@ Mismatch search_pieces(std::uint64_t count, Find find) {
     all = {std::min(all.first, own.first), all.count + own.count};
   });
   return all;
+}
+
+/// Calls `add` with each index from `start` to `end` whose element is wrong.
+template <typename Add>
+void find_wrong(const Actual& actual, const Expected& expected, std::uint64_t start,
+                std::uint64_t end, Add add) {
+  if (expected.near) {
+    const std::span<const Near> nears = expected.nears();
+    const auto* values = reinterpret_cast<const float*>(actual.bytes.data());
+    for (std::uint64_t at = start; at < end; ++at) {
+      if (nears[at].must_be_kept() ? !actual.is_garbage(at) : !nears[at].accepts(values[at]))
+        add(at);
+    }
+    return;
+  }
+  const std::uint64_t size = actual.part.element_bytes;
+  const auto differ = [&](std::uint64_t first, std::uint64_t count) {
+    return std::memcmp(&actual.bytes[first * size], &expected.bytes[first * size], count * size) !=
+           0;
+  };
+  for (std::uint64_t at = differ(start, end - start) ? start : end; at < end; ++at) {
+    if (differ(at, 1)) add(at);
+  }
 }
 
 }  // namespace
@@ -84,30 +101,37 @@ bool Actual::is_garbage(std::uint64_t index) const {
 }
 
 Mismatch compare(const Actual& actual, const Expected& expected) {
-  const std::uint64_t size = actual.part.element_bytes;
-  return search_pieces(
-      actual.bytes.size() / size, [&](std::uint64_t start, std::uint64_t end, auto add) {
-        if (expected.near) {
-          const std::span<const Near> nears = nears_of(expected);
-          const auto* values = reinterpret_cast<const float*>(actual.bytes.data());
-          for (std::uint64_t at = start; at < end; ++at) {
-            if (nears[at].must_be_kept() ? !actual.is_garbage(at) : !nears[at].accepts(values[at]))
-              add(at);
-          }
-          return;
-        }
-        const auto differ = [&](std::uint64_t first, std::uint64_t count) {
-          return std::memcmp(&actual.bytes[first * size], &expected.bytes[first * size],
-                             count * size) != 0;
-        };
-        for (std::uint64_t at = differ(start, end - start) ? start : end; at < end; ++at) {
-          if (differ(at, 1)) add(at);
-        }
-      });
+  return search_pieces(actual.bytes.size() / actual.part.element_bytes,
+                       [&](std::uint64_t start, std::uint64_t end, auto add) {
+                         find_wrong(actual, expected, start, end, add);
+                       });
+}
+
+WrongElements wrong_elements(const Actual& actual, const Expected& expected) {
+  const std::uint64_t count = actual.bytes.size() / actual.part.element_bytes;
+  WrongElements found{ElementSet(count), ElementSet(count), ElementSet(count)};
+  for_each_piece(count, piece_size, [&](std::uint64_t start, std::uint64_t length) {
+    find_wrong(actual, expected, start, start + length, [&](std::uint64_t at) {
+      found.all.add(at);
+      if (expected.near && expected.nears()[at].must_be_kept()) return;
+      (actual.is_garbage(at) ? found.unwritten : found.miswritten).add(at);
+    });
+  });
+  return found;
+}
+
+Mismatch find_element(std::span<const std::uint8_t> array, std::span<const std::uint8_t> value) {
+  const std::size_t size = value.size();
+  return search_pieces(array.size() / size, [&](std::uint64_t start, std::uint64_t end, auto add) {
+    for (std::uint64_t at = start; at < end; ++at) {
+      if (array[at * size] == value[0] && std::memcmp(&array[at * size], value.data(), size) == 0)
+        add(at);
+    }
+  });
 }
 
 bool asks_for_nothing(const Expected& expected) {
-  return expected.near ? std::ranges::all_of(nears_of(expected), &Near::must_be_kept)
+  return expected.near ? std::ranges::all_of(expected.nears(), &Near::must_be_kept)
                        : expected.bytes.empty();
 }
 

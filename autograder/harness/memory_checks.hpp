@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/workload.hpp"
+#include "harness/wrong/element_set.hpp"
 
 /// The loops over every byte of a buffer.
 namespace warplab {
@@ -38,6 +39,17 @@ struct Mismatch {
 };
 
 Mismatch compare(const Actual& actual, const Expected& expected);
+
+struct WrongElements {
+  ElementSet all;
+  ElementSet unwritten;   ///< Those that still hold their garbage.
+  ElementSet miswritten;  ///< The others, but for those that must be left as they were.
+};
+
+WrongElements wrong_elements(const Actual& actual, const Expected& expected);
+
+/// The elements of an array that have this value.
+Mismatch find_element(std::span<const std::uint8_t> array, std::span<const std::uint8_t> value);
 
 /// Whether the task leaves all of an output as it was.
 bool asks_for_nothing(const Expected& expected);

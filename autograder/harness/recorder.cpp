@@ -41,8 +41,13 @@ Finding endless_host_code() {
 
 }  // namespace
 
+void Printed::keep(std::string_view text) {
+  for (std::string* kept : {&start_, &latest_})
+    *kept += text.substr(0, shown_printed_bytes - kept->size());
+}
+
 void Printed::add(std::string_view text) {
-  start_ += text.substr(0, shown_printed_bytes - start_.size());
+  keep(text);
   bytes_ += text.size();
   if (bytes_ > max_printed_bytes) {
     throw Halt(over_limit(fmt::format("the code has printed over {} KiB", max_printed_bytes >> 10),

@@ -24,11 +24,18 @@ class Printed {
  public:
   void add(std::string_view text);
 
+  /// Never a flood: for kernels at a large size, where a line from each block is a lot.
+  void keep(std::string_view text);
+
   /// The first few lines.
   [[nodiscard]] const std::string& start() const { return start_; }
 
+  /// The first few lines since this was last asked.
+  std::string take_latest() { return std::exchange(latest_, {}); }
+
  private:
   std::string start_;
+  std::string latest_;
   std::uint64_t bytes_ = 0;
 };
 

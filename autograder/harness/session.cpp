@@ -6,6 +6,7 @@
 
 #include "course/profile.hpp"
 #include "device/garbage.hpp"
+#include "harness/wrong/rerun.hpp"
 #include "model/text.hpp"
 #include "process/allowance.hpp"
 
@@ -23,6 +24,7 @@ Lesson on_terms_of(Lesson lesson, const CheckOptions& options) {
   add(lesson.budget.required, options.required);
   add(lesson.budget.forbidden, options.forbidden);
   for (const Size& size : options.hidden_sizes) add_size(lesson, size);
+  if (!options.only_size.empty()) keep_only_size(lesson, options.only_size);
   if (options.input.empty()) return lesson;
   lesson.timed_size = lesson.also_benched.at(options.input);
   lesson.also_timed.clear();
@@ -120,7 +122,8 @@ bool Session::fits_in_memory(std::uint64_t buffer_bytes) const {
 }
 
 void Session::begin_large(Case& which) {
-  if (!std::exchange(large_begun_, true) && on_small_stage) on_small_stage(result());
+  if (!std::exchange(large_begun_, true) && on_small_stage && !lesson.has_one_size)
+    on_small_stage(result());
   if (!which.timed) return;
   const Size whole = which.size;
   for (auto bytes = lesson.timed_mib << 20; which.size.back() > 1 && !fits_in_memory(bytes);
@@ -139,24 +142,32 @@ std::uint64_t Session::seed_of(const Case& which) const {
   return seed;
 }
 
+std::unique_ptr<Simulator> Session::new_simulator(Stage stage) {
+  auto simulator = std::make_unique<Simulator>(
+      *answer().program, stage, target_machine(lesson.root, options_.gpu_model), options_.sandbox);
+  simulator->device.environment().threads =
+      options_.threads != 0 ? options_.threads : granted_cores();
+  return simulator;
+}
+
 CaseResult Session::simulate_once(const Case& which, const Workload& workload, Watch watch) {
   const Stage stage = which.stage();
   try {
-    if (!simulators_.contains(stage)) {
-      simulators_.try_emplace(stage, *answer().program, stage,
-                              target_machine(lesson.root, options_.gpu_model), options_.sandbox);
-    }
+    if (!simulators_.contains(stage)) simulators_.emplace(stage, new_simulator(stage));
   } catch (const Halt& unloadable) {
     return {.which = which, .halt = unloadable.finding};
   }
-  sim::Environment& environment = simulators_.at(stage).device.environment();
-  environment.threads = options_.threads != 0 ? options_.threads : granted_cores();
+  Simulator& simulator = *simulators_.at(stage);
+  sim::Environment& environment = simulator.device.environment();
   environment.progress = [this, which](double done) {
     if (which.large && on_progress)
       on_progress(large_progress(lesson, results_, which, done), lesson.size_text(which.size));
   };
   environment.progress(0);
-  CaseResult result = simulate(simulators_.at(stage), which, workload, watch);
+  CaseResult result = simulate(simulator, which, workload, watch);
+  // Only the first wrong output is shown.
+  if (result.wrong_at && !std::exchange(writer_sought_, true))
+    find_writer(result, simulator.calls, [&] { return new_simulator(stage); });
   // A call that went wrong or was cut off may have left anything behind.
   if (which.large && (!result.seen || result.wrong)) simulators_.erase(stage);
   return result;
@@ -166,6 +177,10 @@ CaseResult Session::run_simulated(const Case& which, const Workload& workload) {
   constexpr std::uint64_t most_bytes_to_watch = 48 << 20;
   constexpr std::uint64_t shadow_factor = 6;
   const std::uint64_t bytes = workload.bytes();
+  if (lesson.has_one_size && bytes >> 20 > lesson.timed_mib) {
+    throw Error("{} takes {} MiB, and the limit is the {} MiB of the timed size",
+                lesson.size_text(which.size), grouped(bytes >> 20), grouped(lesson.timed_mib));
+  }
   CaseResult result{.which = which, .left_out = "this machine has too little memory"};
   if (!which.large || fits_in_memory(bytes))
     result =
@@ -233,8 +248,9 @@ LessonResult Session::result() {
   result.seed = options_.seed;
   result.quick = options_.quick;
   result.notes.insert(result.notes.begin(), notes_.begin(), notes_.end());
-  if (simulators_.contains(Stage::small))
-    result.printed = simulators_.at(Stage::small).printed.start();
+  result.only_size = options_.only_size;
+  if (result.printed_at.empty() && simulators_.contains(Stage::small))
+    result.printed = simulators_.at(Stage::small)->printed.start();
   answer().locate(result);
   return result;
 }

@@ -46,6 +46,7 @@ class Session {
   void begin_large(Case& which);
   [[nodiscard]] bool fits_in_memory(std::uint64_t buffer_bytes) const;
   CaseResult simulate_once(const Case& which, const Workload& workload, Watch watch);
+  [[nodiscard]] std::unique_ptr<Simulator> new_simulator(Stage stage);
   CaseResult run_simulated(const Case& which, const Workload& workload);
   template <typename Work>
   bool with_gpu(const Case& which, Work work);
@@ -56,11 +57,12 @@ class Session {
   std::optional<std::string> gpu_name_;
   std::string without_gpu_;  // Why there is none.
   std::optional<CompiledAnswer> answer_;
-  std::map<Stage, Simulator> simulators_;
+  std::map<Stage, std::unique_ptr<Simulator>> simulators_;
   std::optional<Gpu> gpu_;
   std::vector<CaseResult> results_;
   std::vector<std::string> notes_;
   bool large_begun_ = false;
+  bool writer_sought_ = false;
   double scale_ = 1;  // Of the timed size, on the GPU.
 };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/writers.hpp"
-#include "harness/wrong_output.hpp"
+#include "harness/wrong/wrong_output.hpp"
 #include "model/text.hpp"
 
 namespace warplab {
@@ -51,7 +51,15 @@ class SimulatedRun {
     observers.insert(observers.end(), {&simulator.costs, &simulator.techniques, &writers_});
   }
   SimulatedRun(const SimulatedRun&) = delete;
-  ~SimulatedRun() { device_.environment().observers = simulator_.checks.observers(); }
+  ~SimulatedRun() {
+    device_.environment().observers = simulator_.checks.observers();
+    device_.environment().watchpoint = nullptr;
+  }
+
+  void follow(BufferByte byte) {
+    writers_.watchpoint.address = byte.storage->address + byte.offset;
+    device_.environment().watchpoint = &writers_.watchpoint;
+  }
 
   CaseResult run(Watch watch) {
     prepare_memory();
@@ -62,6 +70,7 @@ class SimulatedRun {
       check_memory();
     }
     collect_faults(of_kernels);
+    result_.printed = simulator_.printed.take_latest();
     return result_;
   }
 
@@ -172,13 +181,17 @@ class SimulatedRun {
   }
 
   std::optional<Finding> check_output(const Actual& actual, const sim::Span& span) {
-    const Writes writes{result_.largest_launch, [&](Address address) {
-                          return writers_.writer(span.region, address - span.region.extent.address);
-                        }};
+    const Address start = actual.storage.address;
+    const Writes writes{
+        result_.largest_launch,
+        [&](Address address) { return writers_.writer(span.region, address - start); },
+        [&](Address address) {
+          result_.wrong_at = {&actual.storage, address - start};
+        }};
     auto& [expected, digest] = references_.at(&actual.part);
     if (!digest.empty() && digest == digest_of(actual.bytes)) return std::nullopt;
     if (!digest.empty()) expected = reference_of(actual.storage, actual.part);
-    if (auto wrong = wrong_output(actual, expected, writes)) return wrong;
+    if (auto wrong = wrong_output(actual, expected, workload_, writes)) return wrong;
     // A byte that nothing wrote may be right by luck.
     const auto unwritten =
         expected.near ? std::nullopt : simulator_.checks.unknown_values.first_unwritten(span);
@@ -200,10 +213,14 @@ class SimulatedRun {
       if (!at && !result_.which.large)
         at = writers_.first_change(span.region, span.offset, span.bytes);
       if (!at || found) return;
-      found = {Kind::wrong_output, writers_.writer(span.region, *at).value_or(SourceLine{}),
-               fmt::format("this changes {}[{}], which {}", storage.name,
-                           *at / storage.element_bytes, role),
-               "Write to the output only. Keep working values in registers or shared memory."};
+      result_.wrong_at = {&storage, *at};
+      const Writer writer = writers_.writer(span.region, *at);
+      found = {
+          Kind::wrong_output, writer.where,
+          fmt::format("this changes {}[{}], which {}{}", storage.name, *at / storage.element_bytes,
+                      role, writer.by == Writer::kernel ? writer_sentence(writer) : ""),
+          "Write to the output only. Keep working values in registers or shared memory."};
+      found->stack = writer.stack;
     };
     workload_.for_each_part(true, [&](const Storage& storage, Part& part) {
       const std::span<std::uint8_t> now = bytes_at(storage.extent(part));
@@ -267,15 +284,19 @@ Simulator::Simulator(const Program& program, Stage stage, const Machine& target,
       recorder(program, device, printed, stage == Stage::large, sandbox),
       garbage(2 * static_cast<std::size_t>(target.shared_per_multiprocessor)) {
   device.environment().garbage = garbage;
-  if (stage == Stage::small)
-    device.environment().print = [this](std::string_view text) { printed.add(text); };
+  device.environment().print = [this, stage](std::string_view text) {
+    stage == Stage::small ? printed.add(text) : printed.keep(text);
+  };
 }
 
-CaseResult simulate(Simulator& simulator, const Case& which, const Workload& workload,
-                    Watch watch) {
+CaseResult simulate(Simulator& simulator, const Case& which, const Workload& workload, Watch watch,
+                    std::optional<BufferByte> followed) {
   if (which.stage() == Stage::large) simulator.printed = {};
   draw_bytes(simulator.garbage, workload.seed);
-  return SimulatedRun(simulator, which, workload).run(watch);
+  simulator.calls.push_back({which, workload, watch});
+  SimulatedRun call(simulator, which, workload);
+  if (followed) call.follow(*followed);
+  return call.run(watch);
 }
 
 }  // namespace warplab

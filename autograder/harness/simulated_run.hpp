@@ -9,10 +9,22 @@
 
 namespace warplab {
 
+enum class Watch : std::uint8_t {
+  briefly,  ///< As many blocks as take no time to speak of.
+  closely,  ///< At a small size all of them, as a budget needs. At a large one, for a few seconds.
+};
+
+/// All that it takes to make a call again.
+struct Call {
+  Case which;
+  Workload workload;
+  Watch watch = Watch::briefly;
+};
+
 /// A simulated GPU with its observers, and the child process whose plans run on it. What one call
 /// leaves behind in either is there for the next.
 struct Simulator {
-  /// In the large stage the device answers as the target, and what the code prints is dropped.
+  /// In the large stage the device answers as the target.
   Simulator(const Program& program, Stage stage, const Machine& target, Sandbox sandbox);
 
   Printed printed;
@@ -21,15 +33,12 @@ struct Simulator {
   FaultChecks checks{device.memory()};
   Costs costs{device.program()};
   TechniqueWatch techniques;
-  Bytes garbage;  ///< For shared memory, so that a result that depends on it is wrong.
+  Bytes garbage;            ///< For shared memory, so that a result that depends on it is wrong.
+  std::vector<Call> calls;  ///< So far.
 };
 
-enum class Watch : std::uint8_t {
-  briefly,  ///< As many blocks as take no time to speak of.
-  closely,  ///< At a small size all of them, as a budget needs. At a large one, for a few seconds.
-};
-
-/// Calls the student's function once, on random inputs.
-CaseResult simulate(Simulator& simulator, const Case& which, const Workload& workload, Watch watch);
+/// Calls the student's function once, on random inputs. It notes who writes the byte `followed`.
+CaseResult simulate(Simulator& simulator, const Case& which, const Workload& workload, Watch watch,
+                    std::optional<BufferByte> followed = {});
 
 }  // namespace warplab

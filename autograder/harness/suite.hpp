@@ -96,6 +96,9 @@ class SuiteBase : public testing::TestWithParam<Case> {
         std::make_shared<Part>(Part{.offset = buffer.first * sizeof(T),
                                     .bytes = buffer.count * sizeof(T),
                                     .element_bytes = sizeof(T),
+                                    .number = std::is_integral_v<T>         ? Number::integer
+                                              : std::is_floating_point_v<T> ? Number::real
+                                                                            : Number::none,
                                     .show =
                                         [](const std::uint8_t* bytes) {
                                           return element_text(*reinterpret_cast<const T*>(bytes));

@@ -52,6 +52,34 @@ Finding in_context(Finding finding, const CaseResult& result, const Lesson& less
   return finding;
 }
 
+/// The same, for a finding that running its size alone would show.
+Finding at_its_size(const Finding& finding, const CaseResult& result, const Lesson& lesson) {
+  Finding own = in_context(finding, result, lesson);
+  if (!result.which.again && !result.needs_earlier_calls) own.size = result.which.size;
+  return own;
+}
+
+/// The first wrong output is the easiest to work out by hand, and the largest shows the pattern.
+Finding wrong_finding(const CaseResult& first, Results results, const Lesson& lesson) {
+  Finding finding = at_its_size(*first.wrong, first, lesson);
+  const CaseResult& largest = *std::ranges::max_element(results, {}, [](const CaseResult& it) {
+    return it.wrong && it.wrong->map ? it.wrong->map->shape.count() : 0;
+  });
+  if (largest.wrong) finding.map = largest.wrong->map;
+  if (finding.map) {
+    WrongMap& map = *finding.map;
+    map.setting = lesson.size_text(largest.which.size);
+    finding.message += fmt::format(
+        ". {}, {}", &largest == &first ? "Overall" : "With " + map.setting, map.pattern);
+  }
+  if (first.needs_earlier_calls) {
+    finding.suggestion =
+        "This size is right when it runs alone. Look for what an earlier call leaves behind: a "
+        "`static` or `__device__` variable, or memory that is kept and not cleared.";
+  }
+  return finding;
+}
+
 /// A check that fails if its findings say so, and otherwise passes if it has seen enough.
 CheckResult concluded(std::vector<Finding> findings, bool complete, std::string doubt) {
   if (any_failure(findings)) return {Status::fail, std::move(findings)};
@@ -64,23 +92,27 @@ CheckResult correct(const Lesson& lesson, Results results) {
   if (const auto first =
           std::ranges::find_if(results, [](const auto& it) { return it.wrong.has_value(); });
       first != results.end())
-    findings.push_back(in_context(*first->wrong, *first, lesson));
+    findings.push_back(wrong_finding(*first, results, lesson));
   std::set<Size> sizes;
   for (const CaseResult& result : results) {
-    if (result.halt) findings.push_back(in_context(*result.halt, result, lesson));
+    if (result.halt) findings.push_back(at_its_size(*result.halt, result, lesson));
     if (!result.waste && result.left_out.empty()) sizes.insert(result.which.size);
   }
   if (findings.size() == 1 && findings[0].kind == Kind::unsupported)
     return {Status::unmeasured, findings, "the simulator cannot run this code"};
   CheckResult check = concluded(findings, !sizes.empty(), "");
   if (check.status != Status::pass) return check;
-  const Size& largest =
-      sizes.contains(lesson.timed_size) ? lesson.timed_size : lesson.checked_sizes.back();
   const bool on_gpu = std::ranges::any_of(
       results, [](const auto& it) { return is_on_gpu(it) && it.left_out.empty(); });
+  const auto range = [&] {
+    const Size& largest =
+        sizes.contains(lesson.timed_size) ? lesson.timed_size : lesson.checked_sizes.back();
+    return fmt::format("{} up to {}", counted(static_cast<double>(sizes.size()), "size"),
+                       lesson.size_text(largest));
+  };
   check.summary =
-      fmt::format("at {} up to {}{}", counted(static_cast<double>(sizes.size()), "size"),
-                  lesson.size_text(largest), on_gpu ? ", on the GPU too" : "");
+      fmt::format("at {}{}", sizes.size() == 1 ? lesson.size_text(*sizes.begin()) : range(),
+                  on_gpu ? ", on the GPU too" : "");
   return check;
 }
 
@@ -88,14 +120,15 @@ CheckResult safe(const Lesson& lesson, Results results) {
   std::vector<Finding> findings;
   for (const CaseResult& result : results) {
     for (const Finding& fault : result.faults)
-      add_finding(findings, in_context(fault, result, lesson));
+      add_finding(findings, at_its_size(fault, result, lesson));
   }
   std::ranges::stable_partition(findings, [](const Finding& it) { return !it.advice; });
   const bool halted =
       std::ranges::any_of(results, [](const auto& it) { return it.halt && !is_on_gpu(it); });
   CheckResult check = concluded(findings, !halted && !std::ranges::all_of(results, is_on_gpu),
                                 halted ? "the run stopped early" : "");
-  if (check.status == Status::pass && std::ranges::any_of(results, is_wrong))
+  if (check.status == Status::pass && std::ranges::any_of(results, is_wrong) &&
+      !lesson.has_one_size)
     check.summary = "its points come once correct passes";
   return check;
 }
@@ -203,9 +236,17 @@ LessonResult verdict(const Lesson& lesson, Results results) {
   for (const CaseResult& result : results) {
     if (!is_on_gpu(result) && !result.left_out.empty()) report.notes.push_back(result.left_out);
   }
-  if (std::ranges::any_of(results, is_unsound)) {
-    report[Check::efficient] =
-        report[Check::bandwidth] = {Status::skipped, {}, "until correct and safe pass"};
+  // The size that the first finding is about.
+  auto shown = std::ranges::find_if(results, [](const auto& it) { return it.wrong.has_value(); });
+  if (shown == results.end())
+    shown = lesson.has_one_size ? results.begin() : std::ranges::find_if(results, is_unsound);
+  if (shown != results.end() && !is_on_gpu(*shown)) {
+    report.printed = shown->printed;
+    report.printed_at = lesson.size_text(shown->which.size);
+  }
+  if (lesson.has_one_size || std::ranges::any_of(results, is_unsound)) {
+    report[Check::efficient] = report[Check::bandwidth] = {
+        Status::skipped, {}, lesson.has_one_size ? "with --size" : "until correct and safe pass"};
     return report;
   }
   report[Check::efficient] = efficient(lesson, results);

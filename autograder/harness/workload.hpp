@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "device/near.hpp"
 
 /// The buffers and arguments of one case as its test has stated them, without their types.
 namespace warplab {
@@ -19,7 +20,14 @@ struct Expected {
   std::shared_ptr<const void> owner;
   std::span<const std::uint8_t> bytes;
   bool near = false;
+
+  [[nodiscard]] std::span<const Near> nears() const {
+    return {reinterpret_cast<const Near*>(bytes.data()), bytes.size() / sizeof(Near)};
+  }
 };
+
+/// What arithmetic means on an element.
+enum class Number : std::uint8_t { none, integer, real };
 
 /// A range of an allocation that is an input or an output.
 struct Part {
@@ -27,6 +35,7 @@ struct Part {
   std::uint64_t bytes = 0;
   std::uint64_t element_bytes = 1;
   Dim3 shape{0, 0, 0};  ///< Of its elements, if that helps to say where one is.
+  Number number = Number::none;
   std::function<std::string(const std::uint8_t*)> show;
 
   /// An input's way to fill some bytes with random elements; empty for an output.
@@ -37,6 +46,9 @@ struct Part {
 
   /// An output's reference, computed from what the inputs hold at the time.
   std::function<Expected()> reference{};
+
+  /// The index of its first element in the allocation.
+  [[nodiscard]] std::uint64_t first() const { return offset / element_bytes; }
 
   /// Draws all of an input piece by piece, on all cores.
   void draw_into(std::span<std::uint8_t> place);

@@ -3,6 +3,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,13 +20,13 @@ struct SourceLine {
   auto operator<=>(const SourceLine&) const = default;
 };
 
-enum class Space : std::uint8_t { global, shared, local };
+enum class Space : std::uint8_t { global, shared, local, constant };
 enum class Operation : std::uint8_t { load, store, atomic };
 
 std::string_view name(Space space);
 std::string_view name(Operation operation);
 
-/// "sector" or "wavefront".
+/// "sector", "wavefront" or "turn".
 std::string_view cost_unit(Space space);
 
 /// What one warp asks of memory with one instruction.
@@ -45,7 +46,7 @@ struct Example {
   int ideal = 0;
 };
 
-/// Sums over requests. Costs are in wavefronts for shared memory, and otherwise in sectors.
+/// Sums over requests. Costs are in the cost_unit() of their space.
 struct Traffic {
   std::uint64_t requests = 0;
   std::uint64_t cost = 0;
@@ -59,7 +60,7 @@ struct Traffic {
   [[nodiscard]] double ratio() const;
 };
 
-/// All the requests of one kind that one source line made.
+/// All the requests of one kind that one source line made of one array.
 struct LineCost {
   SourceLine where;
   Space space = Space::global;
@@ -67,7 +68,17 @@ struct LineCost {
   Traffic traffic;
   bool upper_bound = false;  ///< ptxas may make this line cheaper in a way we cannot foresee.
   Example worst;
+  std::string array{};   ///< "tile", or "the array allocated on line 31". Empty if it is not known.
+  std::string kernel{};  ///< One that runs the line. It is not stored.
+  /// For an atomic that is a loop around a compare-and-swap: how often a warp went round again.
+  std::optional<std::uint64_t> retries{};
 };
+
+/// "`tile`", or a description as it is.
+std::string array_text(const LineCost& line);
+
+/// With the arrays of each line taken together.
+std::vector<LineCost> whole_lines(const std::vector<LineCost>& lines);
 
 /// The sum over the lines of one space and operation.
 Traffic total(const std::vector<LineCost>& lines, Space space, Operation operation);

@@ -10,26 +10,13 @@
 namespace warplab {
 namespace {
 
-constexpr std::array<std::string_view, 20> kind_names{"race",
-                                                      "barrier",
-                                                      "uninitialized",
-                                                      "out-of-bounds",
-                                                      "misaligned",
-                                                      "launch",
-                                                      "bank-conflict",
-                                                      "uncoalesced",
-                                                      "local-memory",
-                                                      "narrow-access",
-                                                      "few-bytes-in-flight",
-                                                      "technique",
-                                                      "compile-error",
-                                                      "wrong-output",
-                                                      "forbidden-call",
-                                                      "crash",
-                                                      "timeout",
-                                                      "limit",
-                                                      "too-slow",
-                                                      "unsupported"};
+constexpr std::array<std::string_view, 21> kind_names{
+    "race",         "barrier",          "uninitialized", "out-of-bounds",
+    "misaligned",   "launch",           "bank-conflict", "uncoalesced",
+    "local-memory", "constant-scatter", "narrow-access", "few-bytes-in-flight",
+    "technique",    "compile-error",    "wrong-output",  "forbidden-call",
+    "crash",        "timeout",          "limit",         "too-slow",
+    "unsupported"};
 
 bool same_place(const Finding& a, const Finding& b) {
   if (a.kind != b.kind || a.advice != b.advice || a.stack != b.stack ||

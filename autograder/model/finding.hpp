@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/cost.hpp"
+#include "model/wrong_map.hpp"
 
 namespace warplab {
 
@@ -24,6 +25,7 @@ enum class Kind : std::uint8_t {
   bank_conflict,
   uncoalesced,
   local_memory,
+  constant_scatter,
   narrow_access,
   few_bytes_in_flight,
   technique,
@@ -72,6 +74,9 @@ struct Finding {
   CallStack stack{};        ///< Stands in for `where` until it has been looked up.
   CallStack other_stack{};  ///< Likewise for `other`.
   int signal = 0;           ///< For a crash of the host code, what ended it.
+  /// The size that shows it when it is run alone, as `check --size` does. Empty if there is none.
+  std::vector<std::uint64_t> size{};
+  std::optional<WrongMap> map{};
 };
 
 /// Appends `finding`, or adds its count to an earlier one of the same kind and place.

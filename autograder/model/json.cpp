@@ -18,6 +18,7 @@ std::string dump(const Json& json, int indent) {
 
 WARPLAB_DEFINE_JSON(Extent, address, bytes)
 WARPLAB_DEFINE_JSON(Dim3, x, y, z)
+WARPLAB_DEFINE_JSON(WrongMap, array, shape, pattern, setting, columns, rows, wrong, unwritten)
 WARPLAB_DEFINE_JSON(Symbol, module, name)
 WARPLAB_DEFINE_JSON(Launch, kernel, grid, block, shared_bytes, arguments, cooperative, stack)
 WARPLAB_DEFINE_JSON(Fill, row, value, rows, pitch, stack)
@@ -53,7 +54,7 @@ void to_json(Json& json, const Example& value) {
 
 void from_json(const Json& json, Example& value) {
   value = {json.at("warp"),
-           {named(json.at("space"), Space::local), named(json.at("op"), Operation::atomic),
+           {named(json.at("space"), Space::constant), named(json.at("op"), Operation::atomic),
             json.at("width")},
            json.at("cost"),
            json.at("ideal")};
@@ -66,20 +67,29 @@ void from_json(const Json& json, Example& value) {
 }
 
 void to_json(Json& json, const LineCost& value) {
-  json = {{"file", value.where.file},           {"line", value.where.line},
-          {"space", name(value.space)},         {"op", name(value.operation)},
-          {"requests", value.traffic.requests}, {"cost", value.traffic.cost},
-          {"ideal", value.traffic.ideal},       {"bytes", value.traffic.bytes},
-          {"upper_bound", value.upper_bound},   {"example", value.worst}};
+  json = {{"file", value.where.file},
+          {"line", value.where.line},
+          {"space", name(value.space)},
+          {"op", name(value.operation)},
+          {"requests", value.traffic.requests},
+          {"cost", value.traffic.cost},
+          {"ideal", value.traffic.ideal},
+          {"bytes", value.traffic.bytes},
+          {"upper_bound", value.upper_bound},
+          {"example", value.worst},
+          {"array", value.array}};
+  if (value.retries) json["retries"] = *value.retries;
 }
 
 void from_json(const Json& json, LineCost& value) {
   value = {{json.at("file"), json.at("line")},
-           named(json.at("space"), Space::local),
+           named(json.at("space"), Space::constant),
            named(json.at("op"), Operation::atomic),
            {json.at("requests"), json.at("cost"), json.at("ideal"), json.at("bytes")},
            json.at("upper_bound"),
-           json.at("example")};
+           json.at("example"),
+           json.value("array", "")};
+  if (json.contains("retries")) json["retries"].get_to(value.retries);
 }
 
 void to_json(Json& json, const Finding& value) {
@@ -95,6 +105,8 @@ void to_json(Json& json, const Finding& value) {
   if (!value.stack.empty()) json["stack"] = value.stack;
   if (!value.other_stack.empty()) json["other_stack"] = value.other_stack;
   if (value.signal != 0) json["signal"] = value.signal;
+  if (!value.size.empty()) json["size"] = value.size;
+  if (value.map) json["map"] = *value.map;
 }
 
 void from_json(const Json& json, Finding& value) {
@@ -110,6 +122,8 @@ void from_json(const Json& json, Finding& value) {
            .signal = json.value("signal", 0)};
   if (!json.at("other_line").is_null()) value.other = {json.at("other_file"), json["other_line"]};
   if (json.contains("example")) value.example = json["example"].get<Example>();
+  if (json.contains("size")) json["size"].get_to(value.size);
+  if (json.contains("map")) value.map = json["map"].get<WrongMap>();
 }
 
 void to_json(Json& json, const LessonResult& value) {
@@ -147,6 +161,8 @@ void to_json(Json& json, const LessonResult& value) {
           {"notes", value.notes},
           {"kernels", value.kernels}};
   if (value.roofs) json["roofs"] = *value.roofs;
+  if (!value.printed_at.empty()) json["printed_at"] = value.printed_at;
+  if (!value.only_size.empty()) json["size"] = value.only_size;
 }
 
 void from_json(const Json& json, LessonResult& value) {
@@ -158,6 +174,8 @@ void from_json(const Json& json, LessonResult& value) {
   json.at("gpu").get_to(value.gpu);
   value.quick = json.value("quick", false);
   value.notes = json.value("notes", value.notes);
+  value.printed_at = json.value("printed_at", "");
+  value.only_size = json.value("size", value.only_size);
   value.score = {json.at("points"), json.at("max_points"), json.at("unmeasured_points")};
   const Json& checks = json.at("checks");
   for (const Check check : all_checks) {

@@ -85,6 +85,8 @@ struct LessonResult {
   std::optional<Forecast> forecast{};    ///< Once it is correct and safe at the timed size.
   std::vector<KernelProfile> kernels{};  ///< Likewise, at the size that the forecast is for.
   std::optional<Roofs> roofs{};          ///< If there are kernels.
+  std::string printed_at{};              ///< Such as "n = 33", if `printed` is from that one size.
+  std::vector<std::uint64_t> only_size{};  ///< If no other was run. That is no verdict.
 
   CheckResult& operator[](Check check) { return checks.at(static_cast<std::size_t>(check)); }
   const CheckResult& operator[](Check check) const {

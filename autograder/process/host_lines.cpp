@@ -70,4 +70,8 @@ void look_up_host_lines(std::vector<Finding>& findings, const Program& program, 
   findings = std::move(merged);
 }
 
+void look_up_host_lines(std::vector<LineCost>& lines, const Program& program, Sandbox sandbox) {
+  for (LineCost& line : lines) fill_placeholders(line.array, program, sandbox);
+}
+
 }  // namespace warplab

@@ -13,4 +13,8 @@ namespace warplab {
 void look_up_host_lines(std::vector<Finding>& findings, const Program& program,
                         Sandbox sandbox = Sandbox::none);
 
+/// The same for the names of arrays.
+void look_up_host_lines(std::vector<LineCost>& lines, const Program& program,
+                        Sandbox sandbox = Sandbox::none);
+
 }  // namespace warplab

@@ -31,8 +31,7 @@ std::string findings_text(const std::vector<Finding>& findings, Style style,
   std::string text;
   for (std::size_t at = 0; at < std::min(findings.size(), findings_for_each_check); ++at) {
     text += '\n' + finding_text(findings[at], style);
-    if (const std::string reading = reading_for(findings[at]); !reading.empty())
-      text += wrapped(reading, 4);
+    text += reading_for(findings[at]);
   }
   if (findings.size() > findings_for_each_check)
     text += fmt::format("\n  ... and {} more, which --json lists.\n",
@@ -59,10 +58,14 @@ std::vector<std::string> notes_of(const LessonResult& result) {
   std::vector<std::string> notes = result.notes;
   if (result.quick)
     notes.emplace_back("--quick leaves out the large sizes, so a pass here does not count.");
+  if (!result.only_size.empty())
+    notes.emplace_back("--size runs one size, so a pass here does not count.");
   return notes;
 }
 
 std::string points_line(const LessonResult& result) {
+  if (!result.only_size.empty())
+    return fmt::format("No points for one size (--seed {})\n", result.seed);
   const Score& score = result.score;
   std::string text = fmt::format("{:g} of {:g} points", score.points, score.max_points);
   if (score.unmeasured_points > 0)
@@ -84,9 +87,11 @@ std::string check_text(const LessonResult& result, Style style, const ReadingFor
   }
   text += profile_text(result, style);
   if (!result.printed.empty()) {
-    constexpr std::size_t most_lines = 12;
+    const std::size_t most_lines = result.only_size.empty() ? 12 : 64;
     const std::vector<std::string> lines = split(trimmed(result.printed), '\n');
-    text += "Your code printed:\n";
+    text += result.printed_at.empty()
+                ? "Your code printed:\n"
+                : fmt::format("With {}, your code printed:\n", result.printed_at);
     for (std::size_t at = 0; at < std::min(lines.size(), most_lines); ++at)
       text += indented(lines[at].substr(0, 200), 4);
     text += lines.size() > most_lines ? "    ...\n\n" : "\n";

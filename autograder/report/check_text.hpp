@@ -9,7 +9,7 @@
 
 namespace warplab {
 
-/// Says where to read about a finding; empty if nowhere.
+/// Lines that follow a finding, on where to read about it, say. They are indented by 4.
 using ReadingFor = std::function<std::string(const Finding&)>;
 
 /// The five checks with their findings, the forecast, the kernels, what the code printed, the notes

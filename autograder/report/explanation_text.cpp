@@ -30,7 +30,7 @@ std::string section(const Explanation& explanation, bool advice, Style style) {
 }
 
 std::string table_place(const SourceLine& place) {
-  constexpr std::size_t room = 23;
+  constexpr std::size_t room = 16;
   std::string text = place_text({std::filesystem::path(place.file).filename(), place.line});
   if (text.size() <= room) return text;
   std::size_t start = text.size() - room + 3;
@@ -38,14 +38,22 @@ std::string table_place(const SourceLine& place) {
   return "..." + text.substr(start);
 }
 
+/// An allocation has only its line here.
+std::string table_array(const std::string& array) {
+  constexpr std::size_t room = 10;
+  if (const std::size_t line = array.rfind(" line "); line != std::string::npos)
+    return '(' + array.substr(line + 1) + ')';
+  return array.size() <= room ? array : array.substr(0, room - 3) + "...";
+}
+
 }  // namespace
 
 std::string cost_table(std::vector<LineCost> lines, std::size_t most, Style style) {
   std::ranges::stable_sort(lines, std::greater{},
                            [](const LineCost& line) { return line.traffic.cost; });
-  constexpr std::string_view layout = "  {:23} {:13} {:>11} {:>9} {:>5}  {}";
-  std::string text = style.paint(Tone::faint, fmt::format(layout, "line", "access", "requests",
-                                                          "cost each", "ideal", "unit")) +
+  constexpr std::string_view layout = "  {:16} {:13} {:10} {:>11} {:>7} {:>5} {}";
+  std::string text = style.paint(Tone::faint, fmt::format(layout, "line", "access", "array",
+                                                          "requests", "cost", "ideal", "unit")) +
                      '\n';
   for (std::size_t at = 0; at < std::min(lines.size(), most); ++at) {
     const LineCost& line = lines[at];
@@ -55,11 +63,12 @@ std::string cost_table(std::vector<LineCost> lines, std::size_t most, Style styl
     text +=
         fmt::format(layout, table_place(line.where),
                     fmt::format("{} {}", name(line.space), name(line.operation)),
-                    grouped(line.traffic.requests),
+                    table_array(line.array), grouped(line.traffic.requests),
                     fmt::format("{}{:.1f}", line.upper_bound ? "<= " : "", each(line.traffic.cost)),
                     fmt::format("{:.1f}", each(line.traffic.ideal)),
                     fmt::format("{}s", cost_unit(line.space))) +
         '\n';
+    if (line.retries) text += fmt::format("  {:16} {}\n", "", retries_text(line));
   }
   if (lines.size() > most) text += fmt::format("  ... and {} cheaper ones.\n", lines.size() - most);
   return text;

@@ -8,6 +8,7 @@
 #include "model/text.hpp"
 #include "report/columns.hpp"
 #include "report/lane_picture.hpp"
+#include "report/wrong_picture.hpp"
 
 namespace warplab {
 namespace {
@@ -49,6 +50,9 @@ std::string finding_text(const Finding& finding, Style style) {
   }
   text += wrapped(finding_sentence(finding), finding_indent);
   if (!finding.detail.empty()) text += '\n' + indented(finding.detail, finding_indent + 2) + '\n';
+  if (finding.map)
+    text +=
+        (finding.detail.empty() ? "\n" : "") + wrong_picture(*finding.map, finding_indent) + '\n';
   if (finding.example) text += '\n' + lane_picture(*finding.example, finding_indent) + '\n';
   if (!finding.suggestion.empty()) text += wrapped(finding.suggestion, finding_indent);
   return text;

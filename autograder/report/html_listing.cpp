@@ -35,6 +35,8 @@ std::vector<std::string> lines_of_file(const std::string& name) {
 Json cost_values(const LineCost& cost) {
   return {{"space", name(cost.space)},
           {"operation", name(cost.operation)},
+          {"array", cost.array},
+          {"retries", cost.retries ? retries_text(cost) : ""},
           {"upper_bound", cost.upper_bound},
           {"cost", counted(static_cast<double>(cost.traffic.cost), cost_unit(cost.space))},
           {"ratio", fmt::format("{:.1f}", cost.traffic.ratio())},

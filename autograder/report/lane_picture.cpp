@@ -36,6 +36,13 @@ std::string remark_on_phases(const Example& example) {
 
 std::string example_summary(const Example& example) {
   const Request& request = example.request;
+  if (request.space == Space::constant) {
+    if (example.cost == 1) return "All lanes read one address: 1 turn.";
+    return fmt::format(
+        "The lanes read {0} different addresses, which are served one at a time: {0} turns, where "
+        "1 would do.",
+        example.cost);
+  }
   if (request.space != Space::shared) {
     return fmt::format("{} of {} each: {}, {}.", counted(std::popcount(request.lanes), "lane"),
                        counted(request.width, "byte"), counted(example.cost, "sector"),
@@ -55,6 +62,11 @@ std::string example_summary(const Example& example) {
                      : shares_words(example) ? " at different words"
                                              : "",
                      counted(example.cost, "wavefront"), example.ideal);
+}
+
+std::string retries_text(const LineCost& line) {
+  return "a compare-and-swap loop, repeated " +
+         counted(static_cast<double>(line.retries.value_or(0)), "time");
 }
 
 std::string lane_picture(const Example& example, std::size_t indent) {
@@ -83,9 +95,10 @@ std::string lane_picture(const Example& example, std::size_t indent) {
     return [&request, unit](int lane) { return request.addresses[lane] / unit; };
   };
   const auto bank = [&](int lane) { return divided(bank_bytes)(lane) % bank_count; };
-  return indented(example.warp, indent) + row("lane", [](int lane) { return lane; }) +
-         (shared ? row("word", divided(bank_bytes)) + row("bank", bank)
-                 : row("byte", divided(1)) + row("sector", divided(sector_bytes))) +
+  std::string rows =
+      shared ? row("word", divided(bank_bytes)) + row("bank", bank) : row("byte", divided(1));
+  if (request.space == Space::global) rows += row("sector", divided(sector_bytes));
+  return indented(example.warp, indent) + row("lane", [](int lane) { return lane; }) + rows +
          wrapped(example_summary(example) + remark_on_phases(example), indent);
 }
 

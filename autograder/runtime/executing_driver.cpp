@@ -230,7 +230,7 @@ class ExecutingDriver : public Driver {
 
   SimulatedDevice device_;
   FaultChecks checks_{device_.memory()};
-  Costs costs_{device_.program()};
+  Costs costs_{device_.program(), true};
   std::uint64_t instructions_;
   bool can_bypass_legacy_stream_ = can_bypass_legacy_stream();
   std::set<Address> managed_;

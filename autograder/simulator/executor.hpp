@@ -8,6 +8,7 @@
 
 #include "model/machine.hpp"
 #include "simulator/observer.hpp"
+#include "simulator/watchpoint.hpp"
 
 namespace warplab::sim {
 
@@ -50,6 +51,7 @@ struct Environment {
   std::span<const std::uint8_t> garbage{};  ///< What shared memory starts as; zeros if empty.
   KernelHeap heap{};
   Counts counts{};
+  Watchpoint* watchpoint = nullptr;
 
   template <typename... Params, typename... Args>
   void notify(void (Observer::*event)(Params...), Args&&... args) const {

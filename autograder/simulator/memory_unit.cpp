@@ -53,6 +53,17 @@ void run_atomic(const Access& access, const Access::Piece& piece) {
   });
 }
 
+Stores stores_at(Address address, const Access& access) {
+  const Warp& warp = *access.warp;
+  Stores stores;
+  for (const int lane : LanesOf{access.lanes & ~(access.stray | access.misaligned)}) {
+    if (address - access.addresses[lane] >= static_cast<Address>(access.bytes)) continue;
+    stores.add({1, &warp.block->grid->launch, access.op, warp.block->index,
+                warp.index * warp_size + lane});
+  }
+  return stores;
+}
+
 }  // namespace
 
 MemoryUnit::MemoryUnit(const Grid& grid, Environment& environment)
@@ -188,6 +199,11 @@ void MemoryUnit::transfer(Access& access) {
   if (op.action == Action::store) pack(op, registers, access.stored);
   if (lost != 0) environment_.notify(&Observer::on_bad_address, access);
   audience_.notify(&Observer::on_access, access);
+  if (Watchpoint* watchpoint = environment_.watchpoint;
+      watchpoint != nullptr && op.action != Action::load && access.space == StateSpace::global) {
+    (log_ != nullptr ? log_->at_watchpoint : watchpoint->stores)
+        .add(stores_at(watchpoint->address, access));
+  }
 
   for (const Access::Piece& piece : access.pieces) {
     if (op.action == Action::load) {

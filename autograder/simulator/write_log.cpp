@@ -125,6 +125,7 @@ void WriteLog::clear() {
   entries_.clear();
   hulls_.clear();
   used_ = 0;
+  at_watchpoint = {};
 }
 
 }  // namespace warplab::sim

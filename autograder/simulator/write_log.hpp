@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "simulator/lane_data.hpp"
+#include "simulator/watchpoint.hpp"
 
 namespace warplab::sim {
 
@@ -24,6 +25,8 @@ class WriteLog {
   void apply(std::size_t part, std::size_t parts) const;
 
   void clear();
+
+  Stores at_watchpoint;  ///< They count when the log is applied.
 
  private:
   struct Range {

@@ -50,6 +50,29 @@ class Commands : public testing::Test {
   fs::path exercise_ = course_ / "exercises/02-uchar4-shared-copy.cu";
 };
 
+TEST_F(Commands, OneSizeRunsAloneAndIsNoProgress) {
+  EXPECT_THAT(warplab({"check", "2", "--seed", "7"}).output,
+              testing::HasSubstr("./warplab check 2 --size 1 --seed 7\n"));
+  EXPECT_THAT(warplab({"check", "2", "--size", "1,000"}).output,
+              testing::HasSubstr("With rows = 1,000, `out[0]`"));
+  const std::string progress = read_file(course_ / ".warplab/progress.json");
+  write_file(exercise_, read_file(course_ / "solutions" / exercise_.filename()));
+  const Outcome outcome = warplab({"check", "2", "--size", "256", "--json"});
+  EXPECT_EQ(outcome.exit.code, 0);
+  const Json lesson = Json::parse(outcome.output).at("lessons").at(0);
+  EXPECT_EQ(lesson["checks"]["correct"]["summary"], "at rows = 256");
+  EXPECT_EQ(lesson["checks"]["efficient"]["status"], "skipped");
+  EXPECT_EQ(lesson["points"], 0);
+  EXPECT_EQ(read_file(course_ / ".warplab/progress.json"), progress);
+}
+
+TEST_F(Commands, RefuseASizeThatTheLessonCannotTake) {
+  for (const char* size : {"33", "33x", "33x-1", "3,3x2", "1e3x2", "99999999999999999999x1"})
+    expect_error({"check", "7", "--size", size}, "gives rows x columns, as in --size 256x384");
+  expect_error({"check", "2", "--size", "65537"}, "up to rows = 65,536");
+  expect_error({"check", "7", "--size", "100000x100000"}, "512 MiB of the timed size");
+}
+
 TEST_F(Commands, CheckPrintsTheContractsJson) {
   const Outcome outcome = warplab({"check", "2", "--solutions", "--json"});
   EXPECT_EQ(outcome.exit.code, 0);

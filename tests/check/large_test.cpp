@@ -86,6 +86,29 @@ TEST(Threads, ChangeNoVerdictEvenOfBlocksThatRace) {
   EXPECT_THAT(verdicts, ElementsAre(HasSubstr("elements are wrong")));
 }
 
+TEST(WrongOutputs, NameTheirWriterAndShowWhatWasPrintedAtALargeSize) {
+  const LessonResult result = check_source(edited({{"// kernel", R"(__syncthreads();
+      if (threadIdx.x == 0) printf("%d of %d\n", blockIdx.x, gridDim.x);
+      if (blockIdx.x == 700 && threadIdx.x == 9) out[start + 5] = row[0];)"}}),
+                                           in_little_memory);
+  expect_failure(result, Check::correct, Kind::wrong_output,
+                 "written 2 times, last by thread 9 of block 700");
+  const Finding& finding = result[Check::correct].findings.at(0);
+  EXPECT_EQ(finding.where.line, 13);
+  EXPECT_THAT(finding.size, ElementsAre(1025));
+  EXPECT_THAT(result.printed, testing::StartsWith("0 of 1025\n"));
+  EXPECT_LE(result.printed.size(), 2000);
+}
+
+TEST(WrongOutputs, ThatNeedAnEarlierCallOfferNoSizeToRunAlone) {
+  const LessonResult result = check_source(
+      edited({{"// globals", "__device__ int calls;"},
+              {"// kernel", "if (start + threadIdx.x == 0 && ++calls == 3) out[0] = row[0];"}}));
+  expect_failure(result, Check::correct, Kind::wrong_output, "last by thread 0 of block 0");
+  EXPECT_THAT(result[Check::correct].findings.at(0).size, testing::IsEmpty());
+  EXPECT_THAT(result[Check::correct].findings.at(0).suggestion, HasSubstr("an earlier call"));
+}
+
 TEST(FixedGrids, HaveTheirAtomicsJudgedAtTheTimedSize) {
   const auto with_atomics = [](const std::string& who) {
     return "#define WHO " + who + R"(

@@ -16,6 +16,8 @@ namespace warplab {
 namespace {
 
 using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::IsEmpty;
 
 const std::filesystem::path folder = WARPLAB_SOURCE_DIR "/tests/explain";
@@ -172,7 +174,7 @@ TEST_P(Scenarios, GetTheMarkedFindingAndNoOther) {
   for (const Finding& finding : explanation.findings) {
     if (finding.kind != scenario.kind || !is_fault(finding.kind)) continue;
     EXPECT_EQ(finding.advice, scenario.advice) << finding.message;
-    EXPECT_THAT(finding.suggestion, testing::HasSubstr(scenario.suggested));
+    EXPECT_THAT(finding.suggestion, HasSubstr(scenario.suggested));
   }
 
   std::map<int, std::uint64_t> requests;
@@ -193,6 +195,68 @@ INSTANTIATE_TEST_SUITE_P(Barriers, Scenarios, testing::ValuesIn(scenarios_in("ba
 INSTANTIATE_TEST_SUITE_P(Memory, Scenarios, testing::ValuesIn(scenarios_in("memory.cu")), title_of);
 INSTANTIATE_TEST_SUITE_P(Streams, Scenarios, testing::ValuesIn(scenarios_in("streams.cu")),
                          title_of);
+
+/// What one scenario of costs.cu gets, in words.
+struct Costed {
+  explicit Costed(const std::string& title) {
+    const Explanation explanation = explain(compiled("costs.cu"), {.arguments = {title}});
+    for (const LineCost& line : explanation.lines) {
+      lines.push_back(fmt::format("{} {} {}: {}/{}", name(line.space), name(line.operation),
+                                  line.array, line.traffic.cost, line.traffic.ideal));
+      if (line.retries) retries[line.array] = *line.retries;
+    }
+    for (const Finding& finding : explanation.findings)
+      findings.push_back(fmt::format("{}: {}", name(finding.kind), finding.message));
+  }
+
+  std::vector<std::string> lines;
+  std::vector<std::string> findings;
+  std::map<std::string, std::uint64_t> retries;
+};
+
+TEST(LineCosts, CountATurnForEachConstantAddress) {
+  const Costed parameter("indexed_parameter");
+  EXPECT_THAT(parameter.lines,
+              testing::IsSupersetOf({"constant load table: 16/2", "constant load weights: 2/2"}));
+  EXPECT_THAT(parameter.findings,
+              ElementsAre(HasSubstr("constant-scatter: constant loads of `table` take 8 turns")));
+  const Costed lookup("constant_indexed_by_data");
+  EXPECT_THAT(lookup.findings, ElementsAre(HasSubstr("`weights` take 32 turns")));
+  EXPECT_THAT(lookup.lines,
+              Contains(testing::ContainsRegex("load the array allocated on line [1-9]")));
+  EXPECT_THAT(Costed("constant_staged_in_shared").findings, IsEmpty());
+}
+
+TEST(LineCosts, KeepTheArraysOfALineApart) {
+  const Costed costed("two_loads_on_a_line");
+  EXPECT_THAT(costed.lines, ElementsAre("global load dense: 4/4", "global load sparse: 32/4",
+                                        "global store out: 4/4"));
+  EXPECT_THAT(costed.findings, ElementsAre(HasSubstr("loads of `sparse` take 32 sectors")));
+}
+
+TEST(LineCosts, GiveOneFindingForOneCause) {
+  EXPECT_THAT(
+      Costed("one_bad_index_twice").findings,
+      ElementsAre(HasSubstr("stores to `far`"),
+                  testing::ContainsRegex("loads of `in`.*same goes for global stores to `out`")));
+  EXPECT_THAT(Costed("local_array").findings, ElementsAre(HasSubstr("array `counts` is in local")));
+}
+
+TEST(LineCosts, CountTheRetriesOfAtomics) {
+  // One lane wins each round: of 8 at each shared word, and of 32 at the global one.
+  EXPECT_THAT(Costed("atomics_that_retry").retries,
+              ElementsAre(testing::Pair("partial", 7), testing::Pair("product", 31)));
+}
+
+TEST(LineCosts, TakeAnAsynchronousCopyForALoadAndAStore) {
+  EXPECT_THAT(Costed("asynchronous_copy").lines,
+              testing::IsSupersetOf({"global load in: 4/4", "shared store tile: 2/1"}));
+}
+
+TEST(LineCosts, TellOfSpills) {
+  EXPECT_THAT(Costed("spilled_registers").findings,
+              ElementsAre(HasSubstr("`crowded` needs more registers")));
+}
 
 }  // namespace
 }  // namespace warplab

@@ -1,13 +1,22 @@
 #include "analysis/costs/costs.hpp"
 
+#include <algorithm>
 #include <tuple>
 
+#include "analysis/costs/retries.hpp"
 #include "analysis/ptxas/atomic_styles.hpp"
 
 namespace warplab {
 namespace {
 
-constexpr std::array all_spaces{Space::global, Space::shared, Space::local};
+constexpr std::size_t most_identities = 16;
+
+/// A kernel's arguments lie in constant memory too.
+Space space_of(const sim::Access& access) {
+  if (access.space == ptx::StateSpace::global) return Space::global;
+  if (access.space == ptx::StateSpace::shared) return Space::shared;
+  return access.space == ptx::StateSpace::local ? Space::local : Space::constant;
+}
 
 Operation operation_of(const sim::Op& op) {
   if (op.action == sim::Action::load) return Operation::load;
@@ -23,9 +32,9 @@ std::pair<int, int> badness(const Example& example) {
   return badness(example.cost, example.ideal, example.request.lanes);
 }
 
-/// Makes global addresses offsets in their arrays, which start on a cache line.
+/// Makes global and constant addresses offsets in their arrays, which start on a cache line.
 Request as_offsets(Request request, const sim::Access& access) {
-  if (request.space != Space::global) return request;
+  if (request.space == Space::shared || request.space == Space::local) return request;
   for (const auto& [region, lanes] : access.pieces) {
     const Address start = region->extent.address / cache_line_bytes * cache_line_bytes;
     for (const int lane : sim::LanesOf{lanes}) request.addresses[lane] -= start;
@@ -60,31 +69,35 @@ void Costs::on_launch(const sim::Grid& grid) {
   if (resources.spill_bytes > 0 && kernel_->site->own)
     add_finding(spills_, spill_advice(*kernel_, resources.spill_bytes));
   ops_ = &kernels_[kernel_];
+  for (OpCosts& costs : *ops_) {
+    for (Tally& tally : costs.tallies) tally.identities.clear();
+  }
   if (!ops_->empty()) return;
   const auto merges = merged_accesses(grid.kernel);
   auto styles = atomic_styles(grid.kernel);
   for (const sim::Op& op : grid.kernel.ops) {
     const auto merge = merges.find(op.instruction);
     ops_->push_back({merge == merges.end() ? std::nullopt : std::optional(merge->second),
-                     styles[op.instruction],
-                     {}});
+                     styles[op.instruction], is_looped_swap(grid.kernel, op)});
   }
 }
 
 void Costs::on_access(const sim::Access& access) {
   const sim::Op& op = *access.op;
-  const bool shared = access.space == ptx::StateSpace::shared;
-  const bool local = access.space == ptx::StateSpace::local;
-  if (access.pieces.empty() || op.memory.plumbing) return;
-  if (local ? !stack_in_memory_ : !shared && access.space != ptx::StateSpace::global) return;
+  const Space space = space_of(access);
+  if (access.pieces.empty() || (op.memory.plumbing && space != Space::constant)) return;
+  if (space == Space::local && !stack_in_memory_) return;
 
   OpCosts& costs = (*ops_)[kernel_->index_of(op)];
-  Request request{shared  ? Space::shared
-                  : local ? Space::local
-                          : Space::global,
-                  operation_of(op), access.bytes, access.lanes & ~access.stray & ~access.misaligned,
-                  shared ? access.offsets : access.addresses};
-  if (!costs.merge) return count(request, access, costs);
+  Tally& tally = tally_of(access, space, costs);
+  Request request{space, operation_of(op), access.bytes,
+                  access.lanes & ~access.stray & ~access.misaligned,
+                  space == Space::shared ? access.offsets : access.addresses};
+  if (costs.looped_swap)
+    tally.retries = tally.retries.value_or(0) + (any_swap_fails(access) ? 1 : 0);
+  if (costs.style.loops && space == Space::shared)
+    tally.retries = tally.retries.value_or(0) + rounds_repeated(request);
+  if (!costs.merge) return count(request, access, costs.style, tally);
   std::int64_t shifted = 0;
   for (const auto& [width, shift] : costs.merge->requests) {
     request.width = width;
@@ -92,14 +105,28 @@ void Costs::on_access(const sim::Access& access) {
       for (Address& address : request.addresses) address += shift - shifted;
     }
     shifted = shift;
-    count(request, access, costs);
+    count(request, access, costs.style, tally);
   }
 }
 
-void Costs::count(const Request& request, const sim::Access& access, OpCosts& costs) {
-  const RequestCost paid = cost_of(request, costs.style);
-  costs.tallies.resize(all_spaces.size());
-  Tally& tally = costs.tallies[static_cast<std::size_t>(request.space)];
+Costs::Tally& Costs::tally_of(const sim::Access& access, Space space, OpCosts& costs) {
+  const void* const identity = ArrayNames::identity(access);
+  for (Tally& tally : costs.tallies) {
+    if (tally.space == space && std::ranges::count(tally.identities, identity) != 0) return tally;
+  }
+  const std::string array = names_.name(access);
+  auto tally = std::ranges::find_if(
+      costs.tallies, [&](const Tally& it) { return it.space == space && it.array == array; });
+  if (tally == costs.tallies.end()) tally = costs.tallies.insert(tally, {space, array});
+  // Each thread may have an allocation of its own, and all have one name.
+  if (tally->identities.size() == most_identities) tally->identities.clear();
+  tally->identities.push_back(identity);
+  return *tally;
+}
+
+void Costs::count(const Request& request, const sim::Access& access, AtomicStyle style,
+                  Tally& tally) {
+  const RequestCost paid = cost_of(request, style);
   ++tally.traffic.requests;
   tally.traffic.cost += paid.cost;
   tally.traffic.ideal += paid.ideal;
@@ -115,7 +142,7 @@ void Costs::count(const Request& request, const sim::Access& access, OpCosts& co
 }
 
 std::vector<LineCost> Costs::lines() const {
-  std::map<std::tuple<SourceLine, Space, Operation>, LineCost> sums;
+  std::map<std::tuple<SourceLine, Space, Operation, std::string>, LineCost> sums;
   // Of equally bad requests the first is the easiest to follow. With no ties, runs agree.
   const auto outranks = [](const Example& one, const Example& other) {
     return std::tuple(badness(one), other.warp, other.request.addresses) >
@@ -124,15 +151,21 @@ std::vector<LineCost> Costs::lines() const {
   for (const auto& [kernel, ops] : kernels_) {
     for (const sim::Op& op : kernel->ops) {
       const OpCosts& costs = ops[kernel->index_of(op)];
-      for (const auto& [traffic, worst, warp] : costs.tallies) {
-        if (traffic.requests == 0) continue;
-        const LineCost empty{op.site->where, worst.request.space, worst.request.operation};
+      for (const Tally& tally : costs.tallies) {
+        if (tally.traffic.requests == 0) continue;
+        const LineCost empty{.where = op.site->where,
+                             .space = tally.space,
+                             .operation = operation_of(op),
+                             .array = tally.array};
         LineCost& line =
-            sums.try_emplace({empty.where, empty.space, empty.operation}, empty).first->second;
-        line.traffic += traffic;
+            sums.try_emplace({empty.where, empty.space, empty.operation, empty.array}, empty)
+                .first->second;
+        line.traffic += tally.traffic;
+        line.kernel = std::max(line.kernel, kernel->name);
+        if (tally.retries) line.retries = line.retries.value_or(0) + *tally.retries;
         // Whether an array stays in registers, and how far a loop is unrolled, depend on the GPU.
         line.upper_bound |= line.space == Space::local || (costs.merge && costs.merge->may_widen);
-        if (outranks(worst, line.worst)) line.worst = worst;
+        if (outranks(tally.worst, line.worst)) line.worst = tally.worst;
       }
     }
   }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/costs/array_names.hpp"
 #include "analysis/costs/request_cost.hpp"
 #include "analysis/ptxas/merging.hpp"
 #include "model/cost.hpp"
@@ -12,10 +13,13 @@
 
 namespace warplab {
 
-/// Counts the sectors and wavefronts of each source line, as the machine code would spend them.
+/// Counts the sectors and wavefronts that each source line spends on each array, as the machine
+/// code would.
 class Costs : public sim::Observer {
  public:
-  explicit Costs(const Program& program) : program_(program) {}
+  /// See ArrayNames for `reads_source`.
+  explicit Costs(const Program& program, bool reads_source = false)
+      : program_(program), names_(reads_source) {}
 
   void on_launch(const sim::Grid& grid) override;
   void on_access(const sim::Access& access) override;
@@ -31,20 +35,28 @@ class Costs : public sim::Observer {
 
  private:
   struct Tally {
-    Traffic traffic;
-    Example worst;
-    std::pair<std::uint64_t, int> worst_warp;  // Its block, and its number there.
+    Space space = Space::global;
+    std::string array;
+    Traffic traffic{};
+    std::optional<std::uint64_t> retries{};
+    Example worst{};
+    std::pair<std::uint64_t, int> worst_warp{};  // Its block, and its number there.
+    std::vector<const void*> identities{};       // Of the array, in this launch.
   };
 
   struct OpCosts {
     std::optional<Merge> merge;
     AtomicStyle style;
-    std::vector<Tally> tallies;  // By space, once the op has run.
+    bool looped_swap = false;
+    std::vector<Tally> tallies{};
   };
 
-  static void count(const Request& request, const sim::Access& access, OpCosts& costs);
+  Tally& tally_of(const sim::Access& access, Space space, OpCosts& costs);
+  static void count(const Request& request, const sim::Access& access, AtomicStyle style,
+                    Tally& tally);
 
   const Program& program_;
+  ArrayNames names_;
   std::vector<Finding> spills_;
   std::map<const sim::Kernel*, std::vector<OpCosts>> kernels_;
   const sim::Kernel* kernel_ = nullptr;

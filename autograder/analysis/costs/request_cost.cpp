@@ -68,6 +68,15 @@ RequestCost local_cost(const Request& request) {
   return {one.cost * words, one.ideal * words};
 }
 
+RequestCost constant_cost(const Request& request) {
+  RequestCost result{0, 1};
+  for (Mask waiting = request.lanes; waiting != 0; ++result.cost) {
+    const Address served = request.addresses[sim::first_lane(waiting)];
+    waiting &= sim::lanes_where([&](int lane) { return request.addresses[lane] != served; });
+  }
+  return result;
+}
+
 /// Whether every active lane has the address of lane^distance. An idle partner counts as equal.
 bool pairs_up(const Request& request, int distance) {
   return (request.lanes & sim::lanes_where([&](int lane) {
@@ -115,6 +124,7 @@ RequestCost shared_cost(const Request& request, bool broadcast) {
 
 RequestCost cost_of(const Request& request, AtomicStyle style) {
   if (request.space == Space::local) return local_cost(request);
+  if (request.space == Space::constant) return constant_cost(request);
   const bool take_turns = request.operation == Operation::atomic &&
                           style.combining != Combining::always &&
                           (style.combining == Combining::never || request.lanes != all_lanes);

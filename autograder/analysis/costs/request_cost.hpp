@@ -16,6 +16,7 @@ enum class Combining : std::uint8_t { never, in_full_warp, always };
 struct AtomicStyle {
   Combining combining = Combining::never;
   bool swaps = false;  ///< In shared memory it is a compare-and-swap, which pays twice.
+  bool loops = false;  ///< And ptxas puts that in a loop.
 };
 
 /// What the hardware pays for one request, whose addresses are multiples of its width.
@@ -32,6 +33,8 @@ struct AtomicStyle {
 /// for the sector again; no layout avoids that, so the ideal grows with it.
 ///
 /// **Local memory** is global memory in which the lanes' words are interleaved.
+///
+/// **Constant memory** serves one address at a time, to all the lanes that want it. The ideal is 1.
 ///
 /// Example: 32 lanes read words 0, 2, 4, ... That is 8 sectors where 4 could do, or 2 wavefronts.
 RequestCost cost_of(const Request& request, AtomicStyle style = {});

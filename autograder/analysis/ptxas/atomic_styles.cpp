@@ -53,7 +53,8 @@ AtomicStyle style_of(const ptx::Instruction& atomic, const RegisterUses& uses,
       atomic.has("exch")) {
     return {};
   }
-  if (atomic.has("cas") || types[0].is_float() || types[0].width != 32) return {.swaps = true};
+  if (atomic.has("cas")) return {.swaps = true};
+  if (types[0].is_float() || types[0].width != 32) return {.swaps = true, .loops = true};
 
   const ptx::Operand& value = atomic.operands.back();
   const bool fetches = uses.is_used(atomic.operands[0]);

@@ -19,6 +19,7 @@ struct CheckArguments : RunArguments {
   bool for_watch = false;
   std::string file;
   std::string html_file;
+  std::optional<std::string> size;
   std::string assignment;
   SlurmRequest slurm;
 };
@@ -26,6 +27,7 @@ struct CheckArguments : RunArguments {
 std::vector<Lesson> lessons_to_check(const Course& course, const CheckArguments& arguments) {
   if (!arguments.file.empty() && arguments.lessons.size() > 1)
     throw Error("--file goes with one lesson");
+  if (arguments.size && arguments.lessons.size() > 1) throw Error("--size goes with one lesson");
   if (arguments.all || !arguments.lessons.empty()) return chosen_lessons(course, arguments.lessons);
   if (arguments.file.empty()) return {current_lesson(course)};
   for (const Lesson& lesson : course.lessons) {
@@ -58,11 +60,13 @@ int run_check(const CheckArguments& arguments) {
   const std::vector<Lesson> lessons =
       lessons_to_check(assigned ? Course{course.root, assignment.lessons} : course, arguments);
   PageFile page = page_file(lessons, arguments);
+  const Size only_size = arguments.size ? size_named(lessons.front(), *arguments.size) : Size{};
   if (goes_to_slurm(arguments.slurm))
     return run_as_slurm_job(arguments.slurm, arguments.device, {memory_to_check(lessons)});
   const std::optional<std::string> gpu = chosen_gpu(arguments.device);
   CheckOptions options = check_options(arguments);
   options.quick = arguments.quick;
+  options.only_size = only_size;
   const Audience audience = arguments.for_watch ? Audience::watch
                             : arguments.json    ? Audience::script
                                                 : Audience::person;
@@ -107,6 +111,9 @@ void add_check(CommandLine& line) {
   add_quick_flag(command, arguments.quick);
   command.add_option("--html", arguments.html_file,
                      "Also write a page: pictures, and the source shaded by cost");
+  command.add_option("--size", arguments.size, "Run only this size, such as 1000 or 33x65")
+      ->excludes(all)
+      ->excludes("--quick");
   command.add_flag("--for-watch", arguments.for_watch)->group("");
   add_assignment_option(command, arguments.assignment);
   add_slurm_options(command, arguments.slurm);

@@ -55,7 +55,7 @@ LessonResult check_against(const Assignment& assignment, const Lesson& lesson,
   require_suites({lesson});
   warn_of_other_nvcc(assignment);
   const CheckOptions options = options_for(assignment, lesson, base);
-  if (gpu && !options.threshold) calibrate_if_needed(lesson, *gpu);
+  if (gpu && !options.threshold && options.only_size.empty()) calibrate_if_needed(lesson, *gpu);
   StageView view(audience == Audience::person);
   view.start(file);
   const CheckListener listener =
@@ -83,7 +83,8 @@ LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& f
     }
   }
   // If it was saved again meanwhile, there is no telling which version the verdict is on.
-  if (!options.quick && !checked.empty() && checked == answer_fingerprint(lesson, file))
+  if (!options.quick && options.only_size.empty() && !checked.empty() &&
+      checked == answer_fingerprint(lesson, file))
     try_to("save your progress", [&] { note_progress(lesson, checked, result); });
   return result;
 }
@@ -106,6 +107,9 @@ int exit_status_of(const std::vector<LessonResult>& results, bool needs_gpu) {
                           [](const LessonResult& result) { return result.any(Status::fail); }))
     return exit_failed;
   const auto complete = [&](const LessonResult& result) {
+    if (!result.only_size.empty())
+      return result[Check::correct].status == Status::pass &&
+             result[Check::safe].status == Status::pass;
     return passes(result) && (!needs_gpu || result.bandwidth);
   };
   return std::ranges::all_of(results, complete) ? exit_success : exit_unable;

@@ -24,7 +24,7 @@ LessonResult check_against(const Assignment& assignment, const Lesson& lesson,
 bool can_time_marks(const Course& course, const std::optional<std::string>& gpu);
 
 /// Checks a file against the course's own assignment. A check of the student's own exercise is
-/// noted in their progress, unless it is quick.
+/// noted in their progress, unless it leaves sizes out.
 LessonResult check_and_note(const Lesson& lesson, const std::filesystem::path& file,
                             const CheckOptions& options, const std::optional<std::string>& gpu,
                             Audience audience);

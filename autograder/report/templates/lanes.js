@@ -76,6 +76,15 @@ function drawBanks(request, lanes) {
   return parts;
 }
 
+function drawTurns({ offsets }, lanes) {
+  const boxes = grouped(lanes, (lane) => offsets[lane]).map(([offset, users]) =>
+    element("div", "sector", element("div", "sector-number", `byte ${offset}`), laneWords(users)));
+  return [
+    element("p", "", "Each box is a turn, in which one address goes to all the lanes that want it."),
+    element("div", "sectors", ...boxes),
+  ];
+}
+
 function draw(figure) {
   const request = JSON.parse(figure.dataset.request);
   delete figure.dataset.request;
@@ -86,7 +95,7 @@ function draw(figure) {
     request.offsets = request.offsets.map((offset, lane) =>
       (Math.floor(offset / bankBytes) * request.offsets.length + lane) * bankBytes + (offset % bankBytes));
   }
-  figure.append(...(request.space === "shared" ? drawBanks : drawSectors)(request, lanes));
+  figure.append(...({ shared: drawBanks, constant: drawTurns }[request.space] ?? drawSectors)(request, lanes));
 }
 
 function openLine(id) {

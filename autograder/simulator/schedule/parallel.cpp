@@ -105,6 +105,9 @@ class Rounds {
     for_each(parts, true, [&](int /*member*/, std::size_t part) {
       for (const Seat& seat : seats) seat.log.apply(part, parts);
     });
+    if (Watchpoint* watchpoint = residents_.environment.watchpoint) {
+      for (const Seat& seat : seats) watchpoint->stores.add(seat.log.at_watchpoint);
+    }
     return logged;
   }
 
