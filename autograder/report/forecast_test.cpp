@@ -161,6 +161,19 @@ TEST(CheckPage, ShowsEachLessonWithAnchorsOfItsOwnAndTextAsText) {
   EXPECT_THAT(page, AllOf(HasSubstr(R"(id="f1-2")"), HasSubstr(R"(href="#f1-2")")));
 }
 
+TEST(CheckPage, MapsTheWrongElements) {
+  LessonResult result{.file = "a.cu"};
+  const WrongMap map{"<i>", {10, 5}, "", "n = 5", 2, 2, {0, 0.5, 0, 1}, {0, 0, 0, 1}};
+  result[Check::correct].findings = {{.kind = Kind::wrong_output, .message = "wrong", .map = map}};
+  EXPECT_THAT(
+      check_page({result}, {""}),
+      AllOf(
+          HasSubstr(
+              R"(class="wrong" style="opacity: 0.65" title="row 0 to 2, column 5 to 9: 50% wrong")"),
+          HasSubstr(R"(class="unwritten" style="opacity: 1.00" title="row 3 to 4, column 5)"),
+          Not(HasSubstr("<i>"))));
+}
+
 TEST(Figures, HaveThreeDigits) {
   EXPECT_EQ(bytes_text(0), "0 B");
   EXPECT_EQ(bytes_text(999'700), "1 MB");

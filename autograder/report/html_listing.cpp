@@ -11,6 +11,7 @@
 #include "report/finding_text.hpp"
 #include "report/lane_picture.hpp"
 #include "report/terminal.hpp"
+#include "report/wrong_picture.hpp"
 
 namespace warplab {
 namespace {
@@ -145,6 +146,7 @@ Json Listing::finding_values(const Finding& finding) const {
           {"quoted", quoted},
           {"sentence", prose_values(finding_sentence(finding))},
           {"detail", finding.detail},
+          {"map", finding.map ? wrong_map_values(*finding.map) : Json()},
           {"suggestion", prose_values(finding.suggestion)}};
 }
 
