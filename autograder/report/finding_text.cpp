@@ -28,7 +28,7 @@ std::string quoted_line(const SourceLine& place) {
 }
 
 std::string finding_sentence(const Finding& finding) {
-  std::string sentence = finding.message + '.';
+  std::string sentence = finding.message.ends_with('.') ? finding.message : finding.message + '.';
   if (finding.kind != Kind::compile_error)
     sentence[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(sentence[0])));
   if (finding.count > 1 && is_fault(finding.kind))

@@ -252,6 +252,18 @@ TEST_F(Loop, WatchGivesTheTerminalBack) {
   session.until("status 130.");
 }
 
+TEST_F(Loop, CheckWritesAPageButNeverOverASource) {
+  const std::string answer = "#include \"part.def\"\n#error <b>\n";
+  write_file(exercise_, answer);
+  write_file(course_ / "exercises/part.def", "// mine\n");
+  fs::create_hard_link(exercise_, course_ / "link.html");
+  for (const char* page : {"exercises/02*", "exercises/03*", "exercises/part.def", "link.html"})
+    expect_parts(output_of(fmt::format("warplab check 2 --html {}", page)), {"would overwrite"});
+  EXPECT_EQ(read_file(exercise_), answer);
+  EXPECT_EQ(shell("warplab check 2 --html page.html").exit.code, 1);
+  expect_parts(read_file(course_ / "page.html"), {"compile-error", "#error &lt;b&gt;"});
+}
+
 TEST_F(Loop, WatchTakesKeysFromAPipe) {
   const Outcome outcome = shell("echo hq | warplab watch 3");
   EXPECT_TRUE(outcome.exit.succeeded());

@@ -48,8 +48,9 @@ PageFile page_file(const std::vector<Lesson>& lessons, const CheckArguments& arg
   for (const Lesson& lesson : lessons) {
     const std::filesystem::path file = file_to_check(lesson, arguments);
     sources.insert(sources.end(), {file, lesson.exercise()});
-    for (const auto& own : includes_on_disk(lesson, file).files)
-      sources.push_back(file.parent_path() / own.first);
+    const Includes includes = includes_on_disk(lesson, file);
+    for (const auto& own : includes.files) sources.push_back(file.parent_path() / own.first);
+    for (const std::string& own : includes.left_out) sources.push_back(file.parent_path() / own);
   }
   return {arguments.html_file, sources};
 }
