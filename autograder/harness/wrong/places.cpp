@@ -234,7 +234,7 @@ std::vector<double> cell_shares(const ElementSet& set, const WrongMap& map) {
 }  // namespace
 
 std::string places_text(const ElementSet& wrong, Dim3 shape, const ElementName& name) {
-  const std::string flat = flat_text(wrong, name);
+  std::string flat = flat_text(wrong, name);
   if (shape.count() == shape.x || wrong.count() == 1) return flat;
   // An answer may have tiled the elements as one long row, and then that tells more.
   const std::string shaped = Volume(wrong, shape).text();
