@@ -39,12 +39,12 @@ void add_classes(const char* name, const Recipe& recipe, int first_seed, int las
 
 int main(int count, char** words) {
   using namespace warplab::made_class;
-  add_classes("fitted", {"10", 340, 50, fitted_disguises, 3}, 1, 1);
-  add_classes("fitted_short", {"1", 310, 20, fitted_disguises, 3}, 1, 1);
-  add_classes("unseen", {"10", 300, 10, unseen_disguises, 3}, 21, 25);
-  add_classes("unseen_all_at_once", {"10", 300, 10, unseen_disguises, 8}, 26, 26);
-  add_classes("unseen_small_class", {"10", 30, 5, unseen_disguises, 3}, 27, 31);
-  add_classes("unseen_short", {"1", 300, 10, unseen_disguises, 3}, 32, 32);
+  add_classes("fitted", {"10", 340, 50, fitted_disguises, 5}, 6, 8);
+  add_classes("fitted_short", {"1", 340, 50, fitted_disguises, 3}, 4, 4);
+  add_classes("unseen", {"10", 300, 10, unseen_disguises, 4}, 61, 65);
+  add_classes("unseen_all_at_once", {"10", 300, 10, unseen_disguises, 10}, 66, 66);
+  add_classes("unseen_small_class", {"10", 30, 5, unseen_disguises, 4}, 67, 71);
+  add_classes("unseen_short", {"1", 300, 10, unseen_disguises, 4}, 73, 75);
   benchmark::Initialize(&count, words);
   benchmark::RunSpecifiedBenchmarks();
 }

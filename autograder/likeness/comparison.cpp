@@ -8,37 +8,50 @@
 namespace warplab::likeness {
 namespace {
 
-// These were fitted to the classes called "fitted" in benchmarks/copies_benchmark.cpp.
-constexpr double cost_of_difference = 0.3;
-constexpr double doubt_of_source = 1;
-constexpr double doubt_of_ptx = 3;    // A statement gives several instructions.
-constexpr double part_of_ptx = 0.35;  // Honest answers' PTX converges more than their text.
-constexpr double bar_of_large_class = 0.64;
-constexpr double bar_for_solution = 0.45;  // Chance has a few solutions to match, and many pairs.
-constexpr double bar_of_small_class = 0.8;
+// These were fitted to classes like those called "fitted" in benchmarks/copies_benchmark.cpp.
+constexpr double doubt = 1;           // It keeps a trait or two from making a likeness.
+constexpr double part_of_ptx = 0.17;  // Honest answers' PTX converges more than their text.
 constexpr double large_class = 200;
-constexpr double bar_over_usual = 2.12;
+constexpr std::size_t crowd_rank = 4;  // The four nearest to a file may be copies.
+constexpr double most_over_usual_crowd = 0.15;
 constexpr double highest_bar = 0.92;
+
+/// A small class shows less of what is common, so more of it looks rare.
+struct Threshold {
+  double for_two;
+  double for_large_class;
+
+  [[nodiscard]] double in_class_of(std::size_t answers) const {
+    const double size = std::log(static_cast<double>(answers) / 2) / std::log(large_class / 2);
+    return std::lerp(for_two, for_large_class, std::clamp(size, 0.0, 1.0));
+  }
+};
+
+constexpr Threshold lead_over_crowd{0.7, 0.3};
+constexpr Threshold bar_for_solution{0.8, 0.47};
 
 constexpr double least_own_traits = 15;
 constexpr double least_of_solution = 0.85;
 
-/// What is rare and shared speaks for copying. What is common and not shared speaks against it, as
-/// that is where independent people differ. What is rare and not shared says nothing, as that is
-/// what a disguise adds. `doubt` keeps a trait or two from making a likeness.
-double likeness_from(const Amount& shared, const Amount& one, const Amount& other, double doubt) {
-  const double differences = one.common + other.common - 2 * shared.common;
-  return shared.rare / (shared.rare + cost_of_difference * differences + doubt);
+// What is rare and shared speaks for copying. `one` and `other` are what only that file has.
+
+/// A disguise mostly adds to the original, while two who work apart each have much that the other
+/// lacks. So it is the lesser side that speaks against copying.
+double source_likeness(const Amount& shared, const Amount& one, const Amount& other) {
+  const double against = 0.5 * std::min(one.rare, other.rare) +
+                         0.3 * std::min(one.common, other.common) +
+                         0.02 * std::max(one.common, other.common);
+  return shared.rare / (shared.rare + against + doubt);
+}
+
+/// The compiler undoes most disguises, so here any common trait that one side lacks says much.
+double ptx_likeness(const Amount& shared, const Amount& one, const Amount& other) {
+  const double against = std::min(one.rare, other.rare) + 4 * std::max(one.common, other.common);
+  return shared.rare / (shared.rare + against + doubt);
 }
 
 double likeness_of(const Match& match) {
   return match.ptx ? std::lerp(match.source, *match.ptx, part_of_ptx) : match.source;
-}
-
-/// A small class shows less of what is common, so more of it looks rare.
-double bar_for(std::size_t answers, double if_large) {
-  return std::lerp(bar_of_small_class, if_large,
-                   std::min(static_cast<double>(answers) / large_class, 1.0));
 }
 
 /// Counted from 0, and from the highest. It is 0 if there are too few.
@@ -75,31 +88,23 @@ Comparison::Comparison(const std::vector<std::string>& given) {
   }
 }
 
-void Comparison::add(std::string_view source, const Traits& ptx, bool is_answer) {
-  code_.add(code_traits(source), is_answer);
-  comments_.add(comment_traits(source), is_answer);
-  ptx_.add(ptx, is_answer);
-  if (is_answer) ++answers_;
-}
-
-void Comparison::add_answer(std::string_view source, std::string_view ptx,
-                            std::string_view file_name) {
+void Comparison::add(const Source& source, std::string_view ptx, bool is_answer) {
+  const Traits code = code_traits(source.text);
   // The stub is not compiled, so its PTX is known by the lines that it comes from.
-  std::vector<bool> own(source.size());
-  for (const Trait& trait : code_traits(source)) {
+  std::vector<bool> own(source.text.size());
+  for (const Trait& trait : code) {
     if (!code_.was_shown(trait.hash))
       std::fill(own.begin() + trait.where.begin, own.begin() + trait.where.end, true);
   }
-  Traits compiled = ptx_traits(ptx, file_name, source);
+  Traits compiled = ptx_traits(ptx, source);
   for (Trait& trait : compiled) {
     const auto end = own.begin() + trait.where.end;
     trait.is_own = std::find(own.begin() + trait.where.begin, end, true) != end;
   }
-  add(source, compiled, true);
-}
-
-void Comparison::add_solution(std::string_view source) {
-  add(source, {}, false);
+  code_.add(code, is_answer);
+  comments_.add(comment_traits(source.text), is_answer);
+  ptx_.add(compiled, is_answer);
+  if (is_answer) ++answers_;
 }
 
 double Comparison::plain_likeness(std::size_t answer, std::size_t solution) const {
@@ -120,33 +125,39 @@ std::vector<Match> Comparison::matches() const {
     return all_ptx[file].rare + all_ptx[file].common > 0;
   };
   std::vector<Match> found;
-  std::vector<double> third_nearest;  // The two nearest may be copies.
+  std::vector<double> crowd;  // How near the others come to each answer.
   for (std::size_t first = 0; first < answers_; ++first) {
     const std::vector<Amount> code = code_.shared_with(first), ptx = ptx_.shared_with(first);
     std::vector<double> neighbours;
     for (std::size_t second = 0; second < all_code.size(); ++second) {
       if (second == first) continue;
       Match match{first, second,
-                  likeness_from(code[second], all_code[first], all_code[second], doubt_of_source)};
+                  source_likeness(code[second], all_code[first] - code[second],
+                                  all_code[second] - code[second])};
       if (has_ptx(first) && has_ptx(second))
-        match.ptx = likeness_from(ptx[second], all_ptx[first], all_ptx[second], doubt_of_ptx);
+        match.ptx =
+            ptx_likeness(ptx[second], all_ptx[first] - ptx[second], all_ptx[second] - ptx[second]);
       if (second < answers_) {
         neighbours.push_back(likeness_of(match));
       } else if (const double plain = plain_likeness(first, second); plain >= least_of_solution) {
         match.source = std::max(match.source, plain);
       }
       const double least =
-          bar_for(answers_, second < answers_ ? bar_of_large_class : bar_for_solution);
+          (second < answers_ ? lead_over_crowd : bar_for_solution).in_class_of(answers_);
       if (second > first && likeness_of(match) >= least) found.push_back(match);
     }
-    third_nearest.push_back(value_at_rank(std::move(neighbours), 2));
+    crowd.push_back(value_at_rank(std::move(neighbours), crowd_rank));
   }
 
-  // Where honest answers converge, it takes more to stand out.
-  const double usual = value_at_rank(third_nearest, answers_ / 2);
-  const double bar = std::min(bar_over_usual * usual, highest_bar);
+  // Where honest answers converge, it takes more to stand out. The limit keeps a ring of copies
+  // from passing for a crowd.
+  const double usual = value_at_rank(crowd, answers_ / 2);
+  for (double& nearness : crowd) nearness = std::min(nearness, usual + most_over_usual_crowd);
+  const double lead = std::max(lead_over_crowd.in_class_of(answers_), usual);
   std::erase_if(found, [&](const Match& match) {
-    return match.second < answers_ && likeness_of(match) < bar;
+    if (match.second >= answers_) return false;
+    const double bar = std::midpoint(crowd[match.first], crowd[match.second]) + lead;
+    return likeness_of(match) < std::min(bar, highest_bar);
   });
   return connecting(std::move(found), answers_);
 }

@@ -14,7 +14,7 @@ namespace warplab::likeness {
 struct Match {
   std::size_t first = 0;   ///< An answer.
   std::size_t second = 0;  ///< A later answer, or a solution.
-  /// From 0 to 1: the rare traits that they share, against the common ones in which they differ.
+  /// From 0 to 1: the rare traits that they share, against those in which they differ.
   double source = 0;
   std::optional<double> ptx{};  ///< If both have PTX.
 };
@@ -25,12 +25,12 @@ class Comparison {
   /// `given` is all that every student was shown: the stub, the hints, the lesson.
   explicit Comparison(const std::vector<std::string>& given);
 
-  /// A file that several handed in is added once. `ptx` may be empty, and knows the source as
-  /// `file_name`. Neither text is kept.
-  void add_answer(std::string_view source, std::string_view ptx, std::string_view file_name);
+  /// A file that several handed in is added once. `ptx` may be empty. Neither text is kept.
+  void add_answer(const Source& source, std::string_view ptx) { add(source, ptx, true); }
 
-  /// After all the answers.
-  void add_solution(std::string_view source);
+  /// After all the answers. Against a few solutions the source alone tells as well as with PTX,
+  /// which would take a compile.
+  void add_solution(const Source& source) { add(source, "", false); }
 
   /// Those with solutions first, then the most alike. Files that are all alike get only the matches
   /// that connect them.
@@ -44,7 +44,7 @@ class Comparison {
   [[nodiscard]] std::vector<Span> passages(std::string_view source, std::size_t other) const;
 
  private:
-  void add(std::string_view source, const Traits& ptx, bool is_answer);
+  void add(const Source& source, std::string_view ptx, bool is_answer);
 
   /// With no regard to rarity, since half a class may have copied a solution.
   [[nodiscard]] double plain_likeness(std::size_t answer, std::size_t solution) const;

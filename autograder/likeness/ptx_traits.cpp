@@ -18,18 +18,29 @@ constexpr int deepest_intrinsic = 2;
 
 using Labels = std::vector<std::uint64_t>;
 
-std::vector<Span> lines_of(std::string_view source) {
-  std::vector<Span> lines;
-  for (std::size_t at = 0; at < source.size(); at = lines.back().end + 1)
-    lines.push_back({at, std::min(source.find('\n', at), source.size())});
-  return lines;
+/// The lines of the author's files, by the numbers that the PTX has for those.
+using OwnLines = std::map<int, std::vector<Span>>;
+
+OwnLines own_lines(const ptx::Module& module, const Source& source) {
+  OwnLines files;
+  for (const auto& [number, path] : module.files) {
+    const auto file = source.files.find(std::filesystem::path(path).filename());
+    if (file == source.files.end()) continue;
+    const auto [begin, end] = file->second;
+    std::vector<Span>& lines = files[number];
+    for (std::size_t at = begin; at < end; at = lines.back().end + 1)
+      lines.push_back({at, std::min(source.text.find('\n', at), end)});
+  }
+  return files;
 }
 
-/// The innermost line of `file`, counted from 1, that an instruction comes from.
-std::optional<std::size_t> own_line(const ptx::Module& module, int location, int file) {
+/// The innermost of those lines that an instruction comes from.
+std::optional<Span> own_line(const ptx::Module& module, int location, const OwnLines& files) {
   for (int depth = 0; location >= 0 && depth <= deepest_intrinsic; ++depth) {
     const ptx::Location& place = module.locations[location];
-    if (place.file == file && place.line > 0) return place.line;
+    const auto file = files.find(place.file);
+    if (file != files.end() && place.line > 0 && place.line <= std::ssize(file->second))
+      return file->second[place.line - 1];
     location = place.inlined_at;
   }
   return std::nullopt;
@@ -73,7 +84,7 @@ Labels next_labels(const ptx::Function& function, const Labels& labels, bool num
   return next;
 }
 
-Traits module_traits(const ptx::Module& module, int file, const std::vector<Span>& lines) {
+Traits module_traits(const ptx::Module& module, const OwnLines& files) {
   Traits traits;
   for (const auto& [name, function] : module.functions) {
     // Labels without the numbers outlast a change of block size.
@@ -82,8 +93,8 @@ Traits module_traits(const ptx::Module& module, int file, const std::vector<Span
       for (int round = 1; round <= labelling_rounds; ++round) {
         labels = next_labels(function, labels, numbers);
         for (std::size_t at = 0; at < labels.size(); ++at) {
-          const auto line = own_line(module, function.instructions[at].location, file);
-          if (line && *line <= lines.size()) traits.push_back({labels[at], lines[*line - 1]});
+          if (const auto line = own_line(module, function.instructions[at].location, files))
+            traits.push_back({labels[at], *line});
         }
       }
     }
@@ -93,17 +104,11 @@ Traits module_traits(const ptx::Module& module, int file, const std::vector<Span
 
 }  // namespace
 
-Traits ptx_traits(std::string_view ptx, std::string_view file_name, std::string_view source) {
-  try {
-    const ptx::Module module = ptx::read(ptx);
-    for (const auto& [file, path] : module.files) {
-      if (std::filesystem::path(path).filename() == file_name)
-        return module_traits(module, file, lines_of(source));
-    }
-  } catch (const ptx::SyntaxError&) {
-    // The source is still compared.
-  }
-  return {};
+Traits ptx_traits(std::string_view ptx, const Source& source) try {
+  const ptx::Module module = ptx::read(ptx);
+  return module_traits(module, own_lines(module, source));
+} catch (const ptx::SyntaxError&) {
+  return {};  // The source is still compared.
 }
 
 }  // namespace warplab::likeness

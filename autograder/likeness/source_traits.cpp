@@ -50,6 +50,7 @@ std::uint64_t shape_of(Run run) {
 }
 
 /// The head of a loop or an `if` is a statement by itself, so braces make no difference.
+/// Parentheses are left out, as spare ones cost nothing to add.
 std::vector<std::vector<Piece>> statements_of(std::string_view source) {
   std::vector<std::vector<Piece>> statements(1);
   int depth = 0;  // Within such a head, 1 more than the parentheses that are open.
@@ -79,7 +80,7 @@ std::vector<std::vector<Piece>> statements_of(std::string_view source) {
       }
     }
     // The parts of a `for` are the same as those of the `while` that it may be turned into.
-    if (token.text != "for" && token.text != "while")
+    if (token.text != "for" && token.text != "while" && token.text != "(" && token.text != ")")
       statements.back().push_back(piece_of(token, source));
   }
   return statements;

@@ -29,7 +29,10 @@ void TraitIndex::add(const Traits& traits, bool in_class) {
   hashes.shrink_to_fit();
   for (const std::uint64_t hash : hashes) {
     Holders& holders = holders_[hash];
+    --traits_in_company_[holders.company];
     holders.files.push_back(files_.size());
+    holders.company = mixed(holders.company, files_.size() + 1);
+    ++traits_in_company_[holders.company];
     if (in_class) ++holders.in_class;
   }
   if (in_class && !hashes.empty()) ++class_size_;
@@ -43,11 +46,19 @@ double TraitIndex::weight(std::uint64_t hash) const {
   return holders.is_given() || count >= half ? 0 : std::log(half / count) / std::log(half / 2);
 }
 
+/// Traits that the very same files have mostly come from one choice, such as a long statement. So
+/// n of them count for the root of n.
+Amount TraitIndex::amount_of(std::uint64_t hash) const {
+  const double part = 1 / std::sqrt(traits_in_company_.at(holders_.at(hash).company));
+  const double rarity = weight(hash);
+  return {part * rarity, part * (1 - rarity)};
+}
+
 std::vector<Amount> TraitIndex::shared_with(std::size_t file) const {
   std::vector<Amount> sums(files_.size());
   for (const std::uint64_t hash : files_[file]) {
-    const double worth = weight(hash);
-    for (const std::uint32_t other : holders_.at(hash).files) sums[other].add(worth);
+    const Amount amount = amount_of(hash);
+    for (const std::uint32_t other : holders_.at(hash).files) sums[other] += amount;
   }
   return sums;
 }
@@ -55,7 +66,7 @@ std::vector<Amount> TraitIndex::shared_with(std::size_t file) const {
 std::vector<Amount> TraitIndex::amounts() const {
   std::vector<Amount> sums(files_.size());
   for (std::size_t file = 0; file < files_.size(); ++file) {
-    for (const std::uint64_t hash : files_[file]) sums[file].add(weight(hash));
+    for (const std::uint64_t hash : files_[file]) sums[file] += amount_of(hash);
   }
   return sums;
 }

@@ -13,10 +13,13 @@ struct Amount {
   double rare = 0;
   double common = 0;
 
-  void add(double weight) {
-    rare += weight;
-    common += 1 - weight;
+  Amount& operator+=(const Amount& other) {
+    rare += other.rare;
+    common += other.common;
+    return *this;
   }
+
+  Amount operator-(const Amount& other) const { return {rare - other.rare, common - other.common}; }
 };
 
 /// Which files have which traits of one kind, and so what each trait is worth as evidence.
@@ -45,6 +48,7 @@ class TraitIndex {
  private:
   struct Holders {
     std::vector<std::uint32_t> files;
+    std::uint64_t company = 0;  // A hash of `files`.
     std::size_t in_class = 0;
     bool shown = false;  // To everyone.
     bool own = false;    // In at least one file.
@@ -52,7 +56,10 @@ class TraitIndex {
     [[nodiscard]] bool is_given() const { return shown || !own; }
   };
 
+  [[nodiscard]] Amount amount_of(std::uint64_t hash) const;
+
   std::unordered_map<std::uint64_t, Holders> holders_;
+  std::unordered_map<std::uint64_t, std::ptrdiff_t> traits_in_company_;
   std::vector<std::vector<std::uint64_t>> files_;  // Each sorted, with no hash twice.
   std::size_t class_size_ = 0;
 };

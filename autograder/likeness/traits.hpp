@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -25,6 +27,12 @@ struct Trait {
 
 using Traits = std::vector<Trait>;
 
+/// An answer and the author's own headers, as one text.
+struct Source {
+  std::string text;
+  std::map<std::string, Span> files;  ///< By their names, without folders.
+};
+
 inline std::uint64_t hash_of(std::string_view text) {
   return std::hash<std::string_view>()(text);
 }
@@ -37,7 +45,7 @@ inline std::uint64_t mixed(std::uint64_t first, std::uint64_t second) {
 }
 
 /// Each run of a few tokens within a statement, with the author's own names left blank. Names,
-/// layout, comments, braces and the order of statements make no difference.
+/// layout, comments, braces, parentheses and the order of statements make no difference.
 Traits code_traits(std::string_view source);
 
 /// Each run of a few words within a comment.
@@ -45,7 +53,7 @@ Traits comment_traits(std::string_view source);
 
 /// Each instruction together with those that its operands come from, a few steps back. Registers'
 /// numbers and the order of instructions and of operands make no difference. Each lies on its line
-/// of `source`, which the PTX knows as `file_name`. There are none if the text is not PTX.
-Traits ptx_traits(std::string_view ptx, std::string_view file_name, std::string_view source);
+/// of `source`. There are none if the text is not PTX.
+Traits ptx_traits(std::string_view ptx, const Source& source);
 
 }  // namespace warplab::likeness

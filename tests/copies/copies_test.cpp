@@ -101,6 +101,17 @@ TEST_F(Copies, InARingAreOnlyConnected) {
               ElementsAre(R"(alike ["0"] ["1"])", R"(alike ["0"] ["2"])", R"(alike ["0"] ["3"])"));
 }
 
+TEST_F(Copies, InALargeRingDoNotPassForACrowd) {
+  Random random(1);
+  for (const std::string& answer :
+       honest_answers(course_.root / "tests/copies", lessons_[0].name, 60, random))
+    hand_in(std::to_string(intake_.students.size()), answer);
+  for (std::size_t at = 0; at < 8; ++at)
+    hand_in("ring", disguised(written_[0], fitted_disguises, 1, random) + std::string(at, '\n'));
+  const std::vector<std::string> cases = listed();
+  EXPECT_THAT(cases, testing::Contains(HasSubstr("ring")).Times(testing::Ge(7)));
+}
+
 TEST_F(Copies, WithinATeamAreNone) {
   hand_in("a", written_[5], "red");
   hand_in("b", written_[5], "red");

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
 #include <set>
+#include <utility>
 
 #include "copies/honest_answers.hpp"
 #include "likeness/lexer.hpp"
@@ -190,9 +191,11 @@ inline std::string with_qualifiers(const std::string& source) {
 }
 
 inline std::string with_error_check(const std::string& source) {
-  return source.substr(0, source.rfind('}')) +
+  const std::size_t end = source.find("\n}", source.rfind("\nvoid ")) + 1;
+  return source.substr(0, end) +
          "  cudaError_t status = cudaDeviceSynchronize();\n"
-         "  if (status != cudaSuccess) printf(\"%s\", cudaGetErrorString(status));\n}\n";
+         "  if (status != cudaSuccess) printf(\"%s\", cudaGetErrorString(status));\n" +
+         source.substr(end);
 }
 
 inline std::string with_unused_function(const std::string& source) {
@@ -202,18 +205,121 @@ inline std::string with_unused_function(const std::string& source) {
       "  return count + unit - count % unit;\n}\n");
 }
 
+/// Neighbouring declarations change places, where the second does not use the first.
+inline std::string declarations_swapped(const std::string& source) {
+  static const std::regex declaration(
+      R"( *(?:const(?:expr)? |__shared__ )?(?:size_t|uint32_t|unsigned int|unsigned|int|float) (\w+)[^,(]*; *)");
+  std::vector<std::string> lines = split(replaced(source, "\n+", "\n"), '\n');
+  for (std::size_t at = 1; at < lines.size(); ++at) {
+    std::smatch first;
+    if (!std::regex_match(lines[at - 1], first, declaration) ||
+        !std::regex_match(lines[at], declaration) ||
+        std::regex_search(lines[at], std::regex("\\b" + first.str(1) + "\\b")))
+      continue;
+    std::swap(lines[at - 1], lines[at]);
+    ++at;
+  }
+  const std::string text = fmt::format("{}", fmt::join(lines, "\n"));
+  return text == replaced(source, "\n+", "\n") ? source : text;
+}
+
+inline std::string terms_reordered(const std::string& source) {
+  const std::string text =
+      replaced(source, R"((\S+\.x) \+ (\S+\.y) \+ (\S+\.z) \+ (\S+\.w);)", "$4 + $2 + $3 + $1;");
+  return replaced(text, R"(([=\[] ?)([\w.{} *]+) \+ ([\w.{} *]+)(?=[;\]]))", "$1$3 + $2");
+}
+
+inline std::string parameters_reordered(const std::string& source) {
+  const std::string text =
+      replaced(source, R"((__global__.*\()([^()]*), size_t n\))", "$1size_t n, $2)");
+  const std::string both = replaced(text, R"(>>>\(([^()]*), n\))", ">>>(n, $1)");
+  return source.find("__global__") == source.rfind("__global__") && text != source && both != text
+             ? both
+             : source;
+}
+
+inline std::string loops_with_break(const std::string& source) {
+  return replaced(source, R"(\n( +)for \(([^;\n]+); ([^;\n]+); ([^;\n]+)\) \{\n)",
+                  "\n$1for ($2;; $4) {\n$1  if (!($3)) break;\n");
+}
+
+inline std::string loops_counting_down(const std::string& source) {
+  if (source.find("break") != std::string::npos) return source;
+  return replaced(source, R"(for \([\w ]+ (\w+) = 0; \1 < ([^;\n]+); (?:\+\+\1|\1\+\+)\))",
+                  "for (int $1 = $2 - 1; $1 >= 0; $1--)");
+}
+
+inline std::string shuffles_rolled_or_unrolled(const std::string& source) {
+  const std::string rolled =
+      replaced(source, R"(\n  (value \+= \w+\(\w+, value, )16\);(?:\n  value \+=.*){4})",
+               "\n  for (int gap = 16; gap != 0; gap = gap / 2) $1gap);");
+  if (rolled != source) return rolled;
+  return replaced(
+      source,
+      R"((?:#pragma unroll\n)?  for \([\w ]+ (\w+) = 16;.*\{\n  (  value .*, )\1\);\n  \}\n)",
+      "$0216);\n$028);\n$024);\n$022);\n$021);\n");
+}
+
+inline std::string helper_inlined(const std::string& source) {
+  std::smatch helper;
+  if (!std::regex_search(
+          source, helper,
+          std::regex(R"(\n.*warp_sum\(\w+ value\) \{\n((?:.*\n)+?)  return value;\n\})")))
+    return source;
+  const std::string rest = replaced(helper.suffix().str(), R"( +own = warp_sum\(own\);\n)",
+                                    replaced(helper.str(1), R"(\bvalue\b)", "own"));
+  return helper.prefix().str() + (rest.find("warp_sum(") == std::string::npos ? "" : helper.str()) +
+         rest;
+}
+
+inline std::string arithmetic_extracted(const std::string& source) {
+  std::string helpers;
+  std::string text = source;
+  const auto extract = [&](const char* pattern, const char* call, const char* helper) {
+    const std::string before = std::exchange(text, replaced(text, pattern, call));
+    if (text != before) helpers += helper;
+  };
+  extract(R"(\b([\w\[\]]+)\.x \+ \1\.y \+ \1\.z \+ \1\.w)", "add_four($1)",
+          "\n__device__ uint32_t add_four(uint4 q) {\n  return q.x + q.y + q.z + q.w;\n}\n");
+  extract(R"(\(n \+ (\w+) - 1\) / \1)", "ceil_div(n, $1)",
+          "\nsize_t ceil_div(size_t a, size_t b) {\n  return (a + b - 1) / b;\n}\n");
+  extract(R"(threadIdx\.x (?:% 32|& 31))", "my_lane()",
+          "\n__device__ unsigned my_lane() {\n  return threadIdx.x % 32;\n}\n");
+  return replaced(text, "#include \"task.hpp\"\n", "$&" + helpers);
+}
+
+inline std::string with_idle_branches(const std::string& source) {
+  const std::string text =
+      replaced(source, R"(\n(__global__.*size_t n\b.*\{)\n)",
+               "\n$1\n  if (blockIdx.x >= gridDim.x) return;\n  const bool debug = false;\n"
+               "  if (debug && threadIdx.x == 0) printf(\"block %d\", blockIdx.x);\n");
+  return replaced(text, R"(\n(void .*\(const \w+\* in,.*\{)\n)",
+                  "\n$1\n  if (in == nullptr && n > 0) return;\n");
+}
+
+inline std::string with_other_constants(const std::string& source) {
+  std::string text = replaced(source, R"(\b((?:loads|per_thread)(?: =)?) (4|16)\b)", "$1 8");
+  if (text == source) text = replaced(source, R"(\b((?:loads|per_thread)(?: =)?) [28]\b)", "$1 4");
+  text = replaced(text, R"(\b((?:block_size|block_threads)(?: =)?) (256|512)\b)", "$1 128");
+  return replaced(text, "0[xX][fF]{8}[uU]?", "4294967295u");
+}
+
 /// The method and its thresholds were fitted to copies with these,
 inline const std::vector<Disguise> fitted_disguises{
-    functions_reordered, loops_as_while,        steps_spelled_out,    operands_swapped,
-    with_dead_code,      with_other_block_size, constants_as_macros,  with_other_types,
-    conditions_named,    branches_swapped,      shifts_for_divisions, with_other_casts,
-    declarations_split,  thread_index_named,    helper_extracted,     pointers_for_subscripts,
-    declaration_moved,   with_type_alias};
+    functions_reordered, loops_as_while,         steps_spelled_out,    operands_swapped,
+    with_dead_code,      with_other_block_size,  constants_as_macros,  with_other_types,
+    conditions_named,    branches_swapped,       shifts_for_divisions, with_other_casts,
+    declarations_split,  thread_index_named,     helper_extracted,     pointers_for_subscripts,
+    declaration_moved,   with_type_alias,        constant_written_out, guards_as_conditionals,
+    tests_negated,       with_spare_parentheses, sum_in_two_steps,     with_qualifiers,
+    with_error_check,    with_unused_function};
 
 /// and never to these. Keep it so, or the benchmark says nothing of a disguise that is new.
 inline const std::vector<Disguise> unseen_disguises{
-    constant_written_out, guards_as_conditionals, tests_negated,    with_spare_parentheses,
-    sum_in_two_steps,     with_qualifiers,        with_error_check, with_unused_function};
+    declarations_swapped, terms_reordered,      parameters_reordered,
+    loops_with_break,     loops_counting_down,  shuffles_rolled_or_unrolled,
+    helper_inlined,       arithmetic_extracted, with_idle_branches,
+    with_other_constants};
 
 /// Every copy loses its comments, and is renamed and reformatted. Before that, it gets `count` of
 /// the disguises, of those that change it.

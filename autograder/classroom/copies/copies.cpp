@@ -57,15 +57,14 @@ std::vector<CopySide> add_files(likeness::Comparison& comparison, const GradeFol
     if (is_new) {
       files.push_back({.file = answer->file});
       const std::filesystem::path ptx = folder.ptx(lesson.name, answer->key());
-      comparison.add_answer(compared_text(answer->file),
-                            std::filesystem::exists(ptx) ? read_file(ptx) : "",
-                            lesson.name + ".cu");
+      comparison.add_answer(compared_source(answer->file),
+                            std::filesystem::exists(ptx) ? read_file(ptx) : "");
     }
     files[place->second].students.push_back(&student);
   }
   for (const std::filesystem::path& file : shipped_solutions(lesson)) {
     files.push_back({.solution = file.lexically_relative(lesson.root), .file = file});
-    comparison.add_solution(compared_text(file));
+    comparison.add_solution(compared_source(file));
   }
   return files;
 }
@@ -81,7 +80,7 @@ void add_copies(const GradeFolder& folder, const Lesson& lesson, const Intake& i
   }
   const auto side = [&](std::size_t own, std::size_t other) {
     CopySide file = files[own];
-    file.passages = comparison.passages(compared_text(file.file), other);
+    file.passages = comparison.passages(compared_source(file.file).text, other);
     return file;
   };
   for (const auto& [first, second, source, ptx] : comparison.matches()) {
@@ -106,12 +105,20 @@ std::vector<Copy> find_copies(const GradeFolder& folder, const std::vector<Lesso
   return copies;
 }
 
-std::string compared_text(const std::filesystem::path& file) {
+likeness::Source compared_source(const std::filesystem::path& file) {
   constexpr std::size_t most_bytes = 64 << 10;
-  std::string text = read_file(file);
-  for (const auto& [path, content] : kept_own_files(file))
-    text += fmt::format("\n// {}\n{}", path, content);
-  return text.substr(0, most_bytes);
+  likeness::Source source;
+  const auto add = [&](const std::filesystem::path& path, const std::string& text) {
+    const std::size_t begin = source.text.size();
+    source.text.append(text, 0, most_bytes - std::min(begin, most_bytes));
+    source.files.try_emplace(path.filename(), begin, source.text.size());
+  };
+  add(file, read_file(file));
+  for (const auto& [path, content] : kept_own_files(file)) {
+    source.text += fmt::format("\n// {}\n", path);
+    add(path, content);
+  }
+  return source;
 }
 
 Json copies_json(const std::vector<Copy>& copies) {

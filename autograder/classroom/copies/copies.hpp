@@ -40,7 +40,7 @@ std::vector<Copy> find_copies(const GradeFolder& folder, const std::vector<Lesso
                               const Intake& intake);
 
 /// An answer followed by the files of its own that it includes, as far as they are compared.
-std::string compared_text(const std::filesystem::path& file);
+likeness::Source compared_source(const std::filesystem::path& file);
 
 /// results.json's `copies`.
 Json copies_json(const std::vector<Copy>& copies);

@@ -31,7 +31,7 @@ Json side_values(const CopySide& side, std::size_t& shown_bytes, bool is_shown) 
         {{"student", student_values(*student)}, {"is_first", values["who"].empty()}});
   }
   if (!is_shown) return values;
-  const std::string source = compared_text(side.file);
+  const std::string source = compared_source(side.file).text;
   shown_bytes += source.size();
   values["pieces"] = marked_pieces(source, side.passages);
   return values;
