@@ -21,8 +21,6 @@
 namespace warplab {
 namespace {
 
-constexpr std::size_t attention_in_summary = 5;
-
 /// A file that is written piece by piece, and then takes the old one's place.
 class StreamedFile {
  public:
@@ -98,32 +96,12 @@ Intake with_teams(const Enrolment& enrolment) {
   return intake;
 }
 
-void note_attention(ClassSummary& summary, std::string text) {
-  if (++summary.attention_count <= attention_in_summary)
-    summary.attention.push_back(std::move(text));
-}
-
-std::vector<std::string> class_concerns(const Assignment& assignment, const Intake& intake,
-                                        const std::vector<ClassMember>& members,
-                                        std::size_t without_mark) {
-  std::vector<std::string> concerns;
-  if (without_mark != 0) {
-    concerns.push_back(fmt::format(
-        "No mark yet for {}, since some points are unmeasured. Run the command again{}, or say how "
-        "they count with --count-unmeasured.",
-        counted(static_cast<double>(without_mark), "student"),
-        assignment.gpu.empty() ? " with a GPU" : " on the " + assignment.gpu));
-  }
-  const auto has_time = [](const ClassMember& member) {
-    return member.student.submitted.has_value();
-  };
-  if (assignment.late != LatePolicy{} && intake.platform == Platform::folders &&
-      std::ranges::none_of(members, has_time)) {
-    concerns.emplace_back(
-        "The download does not say when work was handed in, so the late policy applies only where "
-        "--roster has a `submitted` column, or adjustments.toml gives days_late.");
-  }
-  return concerns;
+std::string unmeasured_concern(const Assignment& assignment, std::size_t students) {
+  return fmt::format(
+      "No mark yet for {}, since some points are unmeasured. Run the command again{}, or say how "
+      "they count with --count-unmeasured.",
+      counted(static_cast<double>(students), "student"),
+      assignment.gpu.empty() ? " with a GPU" : " on the " + assignment.gpu);
 }
 
 }  // namespace
@@ -132,7 +110,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   const auto& [folder, state, assignment, intake] = grading;
   const Batch batch = grading.batch();
   const Enrolment enrolment =
-      enrol(intake, assignment, reporting.lists, folder.adjustments(), reporting.zero_absent);
+      enrol(intake, assignment, reporting.lists, folder.adjustments(), reporting.assumptions);
   std::filesystem::create_directories(folder.feedback());
   StreamedFile results(folder, folder.results());
   StreamedFile table(folder, folder.marks());
@@ -161,10 +139,9 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
     if (marks.mark) ++summary.marked;
     if (!marks.mark && marks.awaits_measuring) ++unmeasured;
     if (!is_settled(marks, reporting.needs_gpu)) ++summary.unsettled;
-    for (const std::string& text : marks.attention)
-      note_attention(summary, fmt::format("{}: {}", student.id, text));
   }
-  for (const std::string& text : intake.unmatched) note_attention(summary, "Not used: " + text);
+  summary.attention = class_page.attention_lines();
+  for (const std::string& text : intake.unmatched) summary.attention.push_back("Not used: " + text);
 
   const Intake authors = with_teams(enrolment);
   const std::vector<Copy> copies = find_copies(folder, assignment.lessons, authors);
@@ -173,7 +150,7 @@ ClassSummary write_class_files(const Grading& grading, const Reporting& reportin
   results.add(fmt::format("\n],\"copies\":{}}}\n", dump(copies_json(copies))));
   results.finish();
   table.finish();
-  summary.concerns = class_concerns(assignment, intake, enrolment.members, unmeasured);
+  if (unmeasured != 0) summary.concerns.push_back(unmeasured_concern(assignment, unmeasured));
   for (const std::string& concern : enrolment.concerns) summary.concerns.push_back(concern);
   for (const std::string& concern : feedback.finish()) summary.concerns.push_back(concern);
   summary.uploads = uploads.write(folder, summary.concerns);

@@ -25,7 +25,7 @@ struct Reporting {
   ClassLists lists;
   Unmeasured unmeasured = Unmeasured::withhold;
   bool needs_gpu = false;
-  bool zero_absent = false;
+  Assumptions assumptions{};
 };
 
 /// What the terminal says at the end.
@@ -36,8 +36,7 @@ struct ClassSummary {
   std::size_t unsettled = 0;           ///< Students who still lack a verdict.
   std::size_t copies = 0;              ///< Pairs and groups of answers that are too alike.
   std::vector<std::string> concerns;   ///< About the whole class.
-  std::vector<std::string> attention;  ///< The first few about single students and files,
-  std::size_t attention_count = 0;     ///< and how many there are.
+  std::vector<std::string> attention;  ///< About single students and files.
 };
 
 /// Writes results.json, the marks, the gradebook and the pages from the stored records, one student

@@ -40,15 +40,14 @@ void note_lessons(Grading& grading) {
 }
 
 /// A repository is marked as it was when the student's own time ran out.
-Timing timing_of(const Assignment& assignment, const std::vector<ClassMember>& members) {
+Timing timing_of(const Assignment& assignment, const Intake& intake, const Enrolment& enrolment) {
   Timing timing{assignment.zone};
   if (!assignment.due) return timing;
   const Cut usual{*assignment.due + assignment.late.grace, share_kept(assignment.late, 1) > 0};
   timing.cut = usual;
-  for (const ClassMember& member : members) {
-    if (!member.in_download) continue;
-    const Adjustment& adjustment = member.adjustment;
-    timing.own_cuts[member.student.id] = {
+  for (std::size_t at = 0; at < intake.students.size(); ++at) {
+    const Adjustment& adjustment = enrolment.members[at].adjustment;
+    timing.own_cuts[intake.students[at].id] = {
         usual.time + adjustment.extension.value_or(std::chrono::seconds(0)) +
             std::chrono::days(adjustment.days_late.value_or(0)),
         usual.takes_late_work, adjustment.days_late.has_value()};
@@ -58,9 +57,11 @@ Timing timing_of(const Assignment& assignment, const std::vector<ClassMember>& m
 
 /// The stored class with the download added, whose copies are then in `incoming`.
 StoredClass class_with(const Grading& grading, const std::filesystem::path& submissions,
-                       const std::filesystem::path& incoming, const Timing& timing) {
+                       const std::filesystem::path& incoming, const Timing& timing,
+                       const ClassLists& lists) {
   StoredClass stored(grading.folder);
-  stored.add(read_submissions(submissions, grading.assignment.lessons, incoming, timing),
+  const KnownPeople known = known_people(stored.intake({}, timing), grading.assignment, lists);
+  stored.add(read_submissions(submissions, grading.assignment.lessons, incoming, timing, known),
              submissions, incoming);
   return stored;
 }
@@ -89,17 +90,17 @@ Intake take_in(const Grading& grading, const std::filesystem::path& submissions,
   const Assignment& assignment = grading.assignment;
   const std::filesystem::path incoming = work_folder / "incoming";
   std::filesystem::remove_all(incoming);
-  Timing timing = timing_of(assignment, {});
-  StoredClass stored = class_with(grading, submissions, incoming, timing);
+  Timing timing = timing_of(assignment, {}, {});
+  StoredClass stored = class_with(grading, submissions, incoming, timing, reporting.lists);
   Intake intake = stored.intake(assignment.lessons, timing);
   offer_adjustments(grading.folder.adjustments());
-  timing = timing_of(
-      assignment, enrol(intake, assignment, reporting.lists, grading.folder.adjustments()).members);
+  timing = timing_of(assignment, intake,
+                     enrol(intake, assignment, reporting.lists, grading.folder.adjustments()));
   // Adjustments can be read only once the students are known, and may call for other commits.
   if (std::ranges::any_of(intake.students, [&](const Submission& student) {
         return student.cut && student.cut != timing.cut_for(student.id);
       }))
-    stored = class_with(grading, submissions, incoming, timing);
+    stored = class_with(grading, submissions, incoming, timing, reporting.lists);
   if (work_folder == grading.folder.state()) {
     stored.store();
     std::filesystem::remove_all(incoming);

@@ -1,6 +1,6 @@
 #include "classroom/class_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
@@ -10,6 +10,7 @@
 #include "classroom/copies/side_by_side.hpp"
 #include "model/text.hpp"
 #include "report/html.hpp"
+#include "report/html_listing.hpp"
 
 namespace warplab {
 namespace {
@@ -38,7 +39,10 @@ Json commonest_values(const std::map<Kind, std::size_t>& students_with, std::siz
 Json student_values(const Submission& student) {
   std::string address;
   for (const unsigned char byte : student.file_name) address += fmt::format("%{:02X}", byte);
-  return {{"name", student.name}, {"id", student.id}, {"address", address}};
+  return {{"name", student.name},
+          {"id", student.id},
+          {"id_differs", student.id != student.name},
+          {"address", address}};
 }
 
 ClassPage::ClassPage(const Assignment& assignment)
@@ -46,11 +50,11 @@ ClassPage::ClassPage(const Assignment& assignment)
 
 void ClassPage::count(Tally& tally, const LessonMark& mark, const Json& student) {
   const LessonResult& result = mark.result;
-  tally.points += result.score.points;
   if (!mark.answer) {
     ++tally.missing;
     return;
   }
+  tally.points += result.score.points;
   std::set<Kind> kinds;
   for (const Check check : all_checks) {
     ++tally.verdicts.at(static_cast<std::size_t>(check))[result[check].status];
@@ -68,19 +72,30 @@ void ClassPage::count(Tally& tally, const LessonMark& mark, const Json& student)
 void ClassPage::add(const StudentMarks& marks, const Submission& student) {
   const Json who = student_values(student);
   Json points;
+  bool any_open = false;
   for (std::size_t at = 0; at < tallies_.size(); ++at) {
     count(tallies_[at], marks.lessons[at], who);
-    points.push_back(points_text(marks.lessons[at].result.score.points));
+    const bool open = is_open(marks.lessons[at], marks);
+    points.push_back(open ? "–" : points_text(marks.lessons[at].result.score.points));
+    any_open |= open;
   }
   students_.push_back({{"student", who},
                        {"points", points},
                        {"unmeasured", points_text(marks.score.unmeasured_points)},
                        {"days_late", marks.days_late},
                        {"mark", marks.mark ? points_text(*marks.mark) : ""},
-                       {"attention", marks.attention},
                        {"notes", student.notes}});
-  any_attention_ |= !marks.attention.empty();
+  for (const std::string& text : marks.attention) {
+    auto item = std::find_if(attention_.begin(), attention_.end(), [&](const Json& one) {
+      return one.at("text").get_ref<const std::string&>() == text;
+    });
+    if (item == attention_.end())
+      item = attention_.insert(item, Json{{"text", text}, {"prose", prose_values(text)}});
+    Json& students = (*item)["who"];
+    students.push_back({{"student", who}, {"follows", !students.empty()}});
+  }
   any_notes_ |= !student.notes.empty();
+  if (any_open && !marks.mark) return;  // Their 0 would say nothing of the class.
   totals_.push_back(marks.mark.value_or(marks.score.points * marks.share_kept));
   if (!marks.mark) ++without_mark_;
   if (const auto estimated = forecast_points(marks)) {
@@ -91,6 +106,21 @@ void ClassPage::add(const StudentMarks& marks, const Submission& student) {
 
 void ClassPage::show(const std::vector<Copy>& copies) {
   copies_ = side_by_side_values(copies);
+}
+
+std::vector<std::string> ClassPage::attention_lines() const {
+  constexpr std::size_t most_named = 3;
+  std::vector<std::string> lines;
+  for (const Json& item : attention_) {
+    std::vector<std::string> ids;
+    for (const Json& who : item.at("who")) ids.push_back(who.at("student").at("id"));
+    const std::string more =
+        ids.size() > most_named ? fmt::format(" and {} more", ids.size() - most_named) : "";
+    ids.resize(std::min(ids.size(), most_named));
+    lines.push_back(
+        fmt::format("{}{}: {}", fmt::join(ids, ", "), more, item.at("text").get<std::string>()));
+  }
+  return lines;
 }
 
 Json ClassPage::spread_values() const {
@@ -118,14 +148,14 @@ Json ClassPage::spread_values() const {
 }
 
 Json ClassPage::lesson_values(const Lesson& lesson, const Tally& tally) const {
-  const std::size_t files = totals_.size() - tally.missing;
-  Json values{{"number", lesson.number},
-              {"heading", lesson_heading(lesson)},
-              {"mean", points_text(tally.points /
-                                   static_cast<double>(std::max<std::size_t>(totals_.size(), 1)))},
-              {"files", counted(static_cast<double>(files), "file")},
-              {"missing", tally.missing},
-              {"commonest", commonest_values(tally.students_with, files)}};
+  const std::size_t files = students_.size() - tally.missing;
+  Json values{
+      {"number", lesson.number},
+      {"heading", lesson_heading(lesson)},
+      {"mean", points_text(tally.points / static_cast<double>(std::max<std::size_t>(files, 1)))},
+      {"files", counted(static_cast<double>(files), "file")},
+      {"missing", tally.missing},
+      {"commonest", commonest_values(tally.students_with, files)}};
   for (const Check check : all_checks) {
     std::map<Status, std::size_t> counts = tally.verdicts.at(static_cast<std::size_t>(check));
     values["verdicts"].push_back({{"check", name(check)},
@@ -149,10 +179,11 @@ std::string ClassPage::html(const std::vector<std::string>& concerns,
                             const std::vector<std::string>& unmatched,
                             const std::string& gpu) const {
   Json page{{"title", assignment_.title},
-            {"class_size", counted(static_cast<double>(totals_.size()), "student")},
+            {"class_size", counted(static_cast<double>(students_.size()), "student")},
             {"gpu", gpu},
-            {"needs_attention", any_attention_ || !concerns.empty() || !unmatched.empty()},
+            {"needs_attention", !attention_.empty() || !concerns.empty() || !unmatched.empty()},
             {"concerns", concerns},
+            {"attention", attention_},
             {"unmatched", unmatched},
             {"any_forecast", any_forecast_},
             {"spread", spread_values()},

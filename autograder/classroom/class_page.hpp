@@ -23,6 +23,9 @@ class ClassPage {
   void add(const StudentMarks& marks, const Submission& student);
   void show(const std::vector<Copy>& copies);
 
+  /// For the terminal: each thing that needs attention, after the first few students who have it.
+  [[nodiscard]] std::vector<std::string> attention_lines() const;
+
   /// `concerns` are about the class as a whole, and `gpu` is its model, if it has one.
   [[nodiscard]] std::string html(const std::vector<std::string>& concerns,
                                  const std::vector<std::string>& unmatched,
@@ -51,9 +54,9 @@ class ClassPage {
   std::vector<double> totals_;
   std::size_t without_mark_ = 0;
   Json students_;
+  Json attention_ = Json::array();  // Each text once, with its students.
   Json copies_;
   bool any_forecast_ = false;
-  bool any_attention_ = false;
   bool any_notes_ = false;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "course/own_files.hpp"
 #include "model/file.hpp"
 #include "report/check_page.hpp"
 #include "report/forecast_text.hpp"
@@ -46,6 +47,18 @@ Json findings_values(const std::vector<Finding>& findings, const Listing& listin
   return values;
 }
 
+/// As much of them as the answer leaves room for.
+Json own_files_values(const Answer& answer, std::size_t room) {
+  Json files = Json::array();
+  const Explanation nothing;
+  for (const auto& [path, text] : kept_own_files(answer.file)) {
+    files.push_back(Listing(nothing, path, text.substr(0, room), 0).values().at(0));
+    files.back().update({{"file", path}, {"is_cut", text.size() > room}});
+    room -= std::min(room, text.size());
+  }
+  return files;
+}
+
 Json answer_values(const LessonMark& mark, const Lesson& lesson, std::size_t index) {
   const LessonResult result = within_own_file(mark.result);
   Explanation shown{.lines = result.lines};
@@ -63,6 +76,8 @@ Json answer_values(const LessonMark& mark, const Lesson& lesson, std::size_t ind
               {"cut_at_kib", source.size() > most_listed_bytes ? most_listed_bytes >> 10 : 0},
               {"has_costs", !shown.lines.empty()},
               {"sha256", mark.answer->sha256}};
+  values["own_files"] = own_files_values(
+      *mark.answer, most_listed_bytes - std::min(source.size(), most_listed_bytes));
   if (const auto& forecast = result.forecast; shows_limit(result))
     values["limit"] = limit_values(forecast->limit, forecast->where, forecast->reason, listing);
   if (!mark.unchecked) {
@@ -84,8 +99,8 @@ std::string feedback_page(const StudentMarks& marks, const Submission& student,
             {"sentences", mark_sentences(marks)},
             {"several_lessons", marks.lessons.size() > 1},
             {"any_unmeasured", marks.score.unmeasured_points > 0}};
-  if (assignment.due) page["due"] = time_text(assignment, *assignment.due);
-  if (student.submitted) page["submitted"] = time_text(assignment, *student.submitted);
+  if (assignment.due) page["due"] = time_text(assignment.zone, *assignment.due);
+  if (student.submitted) page["submitted"] = time_text(assignment.zone, *student.submitted);
   for (const auto& [name, part] : marks.situation.parts) {
     if (!part.comment.empty())
       page["comments"].push_back({{"part", name}, {"comment", part.comment}});

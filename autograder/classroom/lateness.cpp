@@ -1,5 +1,7 @@
 #include "classroom/lateness.hpp"
 
+#include <fmt/core.h>
+
 namespace warplab {
 namespace {
 
@@ -29,6 +31,12 @@ Lateness lateness_by_status(const Assignment& assignment, const HandInStatus& st
   return {days(status.most_late)};
 }
 
+std::string_view source_of_times(Platform platform) {
+  if (platform == Platform::moodle) return "--gradebook Moodle's worksheet, with its Status column";
+  if (platform == Platform::prairielearn) return "--roster PrairieLearn's all_submissions.csv";
+  return "--roster a list with a `submitted` column";
+}
+
 }  // namespace
 
 Lateness lateness_of(const Assignment& assignment, const Submission& student,
@@ -54,17 +62,14 @@ Lateness lateness_of(const Assignment& assignment, const Submission& student,
             "The platform marks this as late, but gives no time. Give `days_late`: the days past "
             "any extension, or 0."};
   }
-  if (situation.platform == Platform::moodle) {
-    return unknown_lateness(assignment,
-                            "The download does not say whether this is late. Give --gradebook "
-                            "Moodle's worksheet, with its Status column, or give `days_late`.");
-  }
-  if (situation.platform == Platform::prairielearn) {
-    return unknown_lateness(assignment,
-                            "The download does not say whether this is late. Give --roster "
-                            "PrairieLearn's all_submissions.csv, or give `days_late`.");
-  }
-  return {};
+  // A repository is marked as it was in time, and Canvas would have said that work is late.
+  const bool seen_by_canvas = situation.platform == Platform::canvas && !student.from_folder;
+  if (student.cut || seen_by_canvas || situation.assumed_on_time) return {};
+  return unknown_lateness(
+      assignment,
+      fmt::format("The download does not say whether this is late. Give {}, or `days_late` to "
+                  "those who are late and --assume-on-time for the rest.",
+                  source_of_times(situation.platform)));
 }
 
 }  // namespace warplab

@@ -66,6 +66,12 @@ std::optional<std::string> lessons_sentence(const StudentMarks& marks) {
                                                  : "");
 }
 
+std::string_view counting_sentence(Unmeasured unmeasured) {
+  if (unmeasured == Unmeasured::full) return "Points that are not measured count in full.";
+  if (unmeasured == Unmeasured::zero) return "Points that are not measured count as 0.";
+  return "In each lesson, the measured points stand for all.";
+}
+
 std::optional<double> counted_points(const LessonMark& lesson, Unmeasured unmeasured) {
   const Score& score = lesson.result.score;
   if (score.unmeasured_points == 0 || unmeasured == Unmeasured::zero) return score.points;
@@ -138,8 +144,10 @@ std::vector<LessonMark> lesson_marks(const Batch& batch, const Assignment& assig
 StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& assignment,
                            const Submission& student, const Adjustment& adjustment,
                            Unmeasured unmeasured, const Situation& situation) {
-  StudentMarks marks{
-      .lessons = std::move(lessons), .adjustment = adjustment, .situation = situation};
+  StudentMarks marks{.lessons = std::move(lessons),
+                     .adjustment = adjustment,
+                     .situation = situation,
+                     .unmeasured = unmeasured};
   if (!adjustment.total) marks.attention = student.attention;
   std::optional<double> earned = 0;
   for (LessonMark& lesson : marks.lessons) {
@@ -223,6 +231,9 @@ std::vector<std::string> mark_sentences(const StudentMarks& marks) {
         "A forecast of bandwidth adds {}. It is an estimate, which no GPU has measured.",
         points_text(*estimated)));
   }
+  if (marks.mark && !marks.adjustment.total && marks.score.unmeasured_points > 0 &&
+      marks.unmeasured != Unmeasured::withhold)
+    sentences.emplace_back(counting_sentence(marks.unmeasured));
   for (const auto& [name, part] : situation.parts) {
     sentences.push_back(part.points
                             ? fmt::format("{} earns {} of {}.", name, points_text(*part.points),

@@ -39,7 +39,8 @@ struct StudentMarks {
   Adjustment adjustment;
   std::vector<std::string> attention;  ///< What the instructor should look at.
   Situation situation{};               ///< With each of the assignment's parts.
-  bool awaits_measuring = false;       ///< Some unmeasured points count in no way yet.
+  Unmeasured unmeasured = Unmeasured::withhold;
+  bool awaits_measuring = false;  ///< Some unmeasured points count in no way yet.
 };
 
 /// From the stored records, in the assignment's order.

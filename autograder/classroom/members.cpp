@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
+#include "classroom/formats/names.hpp"
 #include "classroom/gradebooks/matching.hpp"
 #include "classroom/parts.hpp"
 #include "classroom/teams.hpp"
@@ -14,6 +16,50 @@ namespace {
 
 using gradebooks::Entry;
 using gradebooks::Sheet;
+
+/// GitHub Classroom calls Ada's repository lab2-ada. Her id is then what follows the prefix.
+void drop_id_prefix(std::vector<ClassMember>& members, const std::string& prefix) {
+  std::set<std::string> ids;
+  for (const ClassMember& member : members) ids.insert(member.student.id);
+  for (ClassMember& member : members) {
+    Submission& student = member.student;
+    if (prefix.empty() || !member.in_download || !student.id.starts_with(prefix)) continue;
+    const std::string rest = student.id.substr(prefix.size());
+    if (rest.empty() || ids.contains(rest)) continue;
+    if (student.name == student.id) student.name = rest;
+    student.other_ids.push_back(std::exchange(student.id, rest));
+  }
+}
+
+/// Of the prefixes that most folders' names have, the one without which most are in the sheet. It
+/// is empty unless that finds more of them.
+std::string id_prefix(const std::vector<ClassMember>& members, const Sheet& sheet) {
+  std::map<std::string, std::ptrdiff_t> holders;
+  for (const ClassMember& member : members) {
+    if (!member.in_download) continue;
+    const std::string& id = member.student.id;
+    ++holders[""];
+    for (std::size_t at = 0; (at = id.find_first_of("-_", at)) != std::string::npos;)
+      ++holders[id.substr(0, ++at)];
+  }
+  std::string best;
+  std::ptrdiff_t most = 0;
+  for (const auto& [prefix, count] : holders) {
+    if (2 * count <= holders.at("")) continue;
+    std::vector<ClassMember> shortened = members;
+    drop_id_prefix(shortened, prefix);
+    std::vector<gradebooks::Sought> sought;
+    sought.reserve(shortened.size());
+    for (const ClassMember& member : shortened)
+      sought.push_back({&member.student, Platform::folders});
+    const std::ptrdiff_t found = std::ranges::count_if(
+        match_rows(sheet, sought).owners, [](const auto& owner) { return owner.has_value(); });
+    if (found <= most) continue;
+    most = found;
+    best = prefix;
+  }
+  return best;
+}
 
 /// Goes through the lists, and finds or adds the member of each row.
 class Enroller {
@@ -75,6 +121,7 @@ class Enroller {
 
   std::vector<std::optional<std::size_t>> owners_of(const Sheet& sheet, std::string_view list) {
     std::vector<ClassMember>& members = enrolment_.members;
+    if (platform_ == Platform::folders) drop_id_prefix(members, id_prefix(members, sheet));
     std::vector<gradebooks::Sought> sought;
     std::vector<std::size_t> indices;
     for (std::size_t at = 0; at < members.size(); ++at) {
@@ -107,7 +154,10 @@ class Enroller {
     if (is_new) members.push_back(newcomer(entry, owner ? entry.group : ""));
     ClassMember& member = is_new ? members.back() : members[*owner];
     Submission& student = member.student;
-    if (student.name == student.id && !entry.name.empty()) student.name = entry.name;
+    // Canvas's download runs a name together, as "okaforada".
+    const bool is_slug =
+        platform_ == Platform::canvas && student.name.find(' ') == std::string::npos;
+    if ((student.name == student.id || is_slug) && !entry.name.empty()) student.name = entry.name;
     for (const std::string& id : entry.other_ids) {
       if (!id.empty() && id != student.id) student.other_ids.push_back(id);
     }
@@ -141,10 +191,7 @@ Sheet read_roster_file(const std::filesystem::path& file) {
 
 void add_adjustments(std::vector<ClassMember>& members, const Assignment& assignment,
                      const std::filesystem::path& file) {
-  std::vector<Submission> everyone;
-  everyone.reserve(members.size());
-  for (const ClassMember& member : members) everyone.push_back(member.student);
-  Adjustments adjustments = read_adjustments(file, assignment, everyone);
+  Adjustments adjustments = read_adjustments(file, assignment, students_of(members));
   for (ClassMember& member : members) member.adjustment = adjustments[member.student.file_name];
 }
 
@@ -161,7 +208,7 @@ bool may_get_zero(const ClassMember& member, const std::optional<Gradebook>& gra
 }  // namespace
 
 Enrolment enrol(const Intake& intake, const Assignment& assignment, const ClassLists& lists,
-                const std::filesystem::path& adjustments, bool absent_is_zero) {
+                const std::filesystem::path& adjustments, const Assumptions& assumptions) {
   Enrolment enrolment;
   Enroller enroller(intake, assignment, enrolment);
   if (!lists.roster.empty()) enroller.add_roster(read_roster_file(lists.roster));
@@ -174,14 +221,41 @@ Enrolment enrol(const Intake& intake, const Assignment& assignment, const ClassL
     gradebooks::in_file(lists.parts, [&] { add_part_marks(enrolment, assignment, lists.parts); });
   share_teams_work(enrolment.members);
 
-  if (absent_is_zero && !enroller.all_work_is_claimed()) {
+  const bool gives_zeros = assumptions.absent_is_zero && enroller.all_work_is_claimed();
+  if (assumptions.absent_is_zero && !gives_zeros) {
     enrolment.concerns.emplace_back(
         "--zero-absent gives no 0 while some work matches no row, since it may be theirs.");
-  } else if (absent_is_zero) {
-    for (ClassMember& member : enrolment.members)
-      member.situation.absent_is_zero = may_get_zero(member, enrolment.gradebook);
+  }
+  for (ClassMember& member : enrolment.members) {
+    member.situation.absent_is_zero = gives_zeros && may_get_zero(member, enrolment.gradebook);
+    member.situation.assumed_on_time = assumptions.on_time;
   }
   return enrolment;
+}
+
+std::vector<Submission> students_of(const std::vector<ClassMember>& members) {
+  std::vector<Submission> students;
+  students.reserve(members.size());
+  for (const ClassMember& member : members) students.push_back(member.student);
+  return students;
+}
+
+KnownPeople known_people(const Intake& so_far, const Assignment& assignment,
+                         const ClassLists& lists) {
+  KnownPeople known;
+  for (const Submission& student : so_far.students) known.insert(folded_name(student.id));
+  const auto add = [&](const Sheet& sheet) {
+    for (const Entry& entry : sheet.entries) {
+      known.insert({folded_name(entry.own_id), folded_name(entry.name), folded_name(entry.group)});
+      for (const std::string& id : entry.other_ids)
+        known.insert({folded_name(id), folded_name(id.substr(0, id.find('@')))});
+    }
+  };
+  if (!lists.roster.empty()) add(read_roster_file(lists.roster));
+  if (!lists.gradebook.empty())
+    add(read_gradebook(lists.gradebook, {assignment.title, lists.column}).sheet);
+  known.erase("");
+  return known;
 }
 
 }  // namespace warplab

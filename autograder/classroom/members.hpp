@@ -26,6 +26,7 @@ struct Situation {
   Platform platform = Platform::folders;
   bool absent = false;  ///< The download has no work of theirs, or of their team's.
   bool absent_is_zero = false;
+  bool assumed_on_time = false;
   std::string team;
   HandInStatus status;
   std::map<std::string, PartMark> parts;  ///< By name.
@@ -48,8 +49,20 @@ struct Enrolment {
   std::vector<std::string> concerns;
 };
 
+/// What the instructor says of everyone for whom nothing else tells.
+struct Assumptions {
+  bool absent_is_zero = false;
+  bool on_time = false;
+};
+
 /// Throws an Error that names the file and line at fault.
 Enrolment enrol(const Intake& intake, const Assignment& assignment, const ClassLists& lists,
-                const std::filesystem::path& adjustments, bool absent_is_zero = false);
+                const std::filesystem::path& adjustments, const Assumptions& assumptions = {});
+
+std::vector<Submission> students_of(const std::vector<ClassMember>& members);
+
+/// Everyone in the roster and the gradebook, and in the class so far.
+KnownPeople known_people(const Intake& so_far, const Assignment& assignment,
+                         const ClassLists& lists);
 
 }  // namespace warplab

@@ -2,6 +2,7 @@
 
 #include "classroom/class_page.hpp"
 #include "classroom/feedback_page.hpp"
+#include "course/own_files.hpp"
 #include "model/file.hpp"
 #include "process/scratch_folder.hpp"
 
@@ -17,6 +18,7 @@ TEST(MarksPages, KeepEveryonesTextAsText) {
   };
   const ScratchFolder folder;
   write_file(folder / "a.cu", markup("source"));
+  keep_own_files(folder / "a.cu", {{markup("path"), markup("header")}});
   const Assignment assignment{.title = markup("title"),
                               .lessons = {{.name = "a", .title = markup("lesson")}, {.name = "b"}},
                               .terms = {{"a", {.points = {1, 1, 1, 1}}}, {"b", {}}}};
@@ -41,12 +43,24 @@ TEST(MarksPages, KeepEveryonesTextAsText) {
 
   expect_as_text(feedback_page(marks, student, assignment),
                  {"title", "lesson", "name", "source", "message", "detail", "summary", "printed",
-                  "original", "reason", "size"});
+                  "original", "reason", "size", "path", "header"});
   ClassPage page(assignment);
   page.add(marks, student);
   expect_as_text(
       page.html({markup("concern")}, {markup("unmatched")}, markup("gpu")),
       {"title", "lesson", "name", "id", "note", "attention", "concern", "unmatched", "gpu"});
+}
+
+TEST(MarksPages, CountNoZeroForWorkThatIsStillToBeFound) {
+  const Assignment assignment{.lessons = {{.name = "a"}}, .terms = {{"a", {.points = {0, 10}}}}};
+  ClassPage page(assignment);
+  page.add({.lessons = {{}}, .mark = 8}, {.id = "ada"});
+  for (const char* id : {"b", "c", "d", "e"})
+    page.add({.lessons = {{.undecided = true}}, .attention = {"Give `points`."}}, {.id = id});
+  EXPECT_THAT(page.html({}, {}, ""),
+              testing::AllOf(testing::HasSubstr("5 students"), testing::HasSubstr("the mean is 8 "),
+                             testing::HasSubstr("<code>points</code>")));
+  EXPECT_THAT(page.attention_lines(), testing::ElementsAre("b, c, d and 1 more: Give `points`."));
 }
 
 }  // namespace

@@ -41,6 +41,8 @@ void take_work(ClassMember& member, const ClassMember& source) {
   member.student.missing = source.student.missing;
   member.student.submitted = source.student.submitted;
   member.student.late = source.student.late;
+  member.student.from_folder = source.student.from_folder;
+  member.student.cut = source.student.cut;
   member.situation.absent = false;
   if (!source.is_team || !member.situation.status.known)
     member.situation.status = source.situation.status;

@@ -78,13 +78,13 @@ Assignment own_assignment(const Course& course) {
   return std::filesystem::exists(file) ? read_assignment(file, course) : plain_assignment(course);
 }
 
-std::string time_text(const Assignment& assignment, std::chrono::sys_seconds instant) {
-  const std::chrono::minutes offset = assignment.zone.offset;
-  const std::string zone =
+std::string time_text(const TimeZone& zone, std::chrono::sys_seconds instant) {
+  const std::chrono::minutes offset = zone.offset;
+  const std::string from_utc =
       offset.count() == 0 ? ""
                           : fmt::format("{}{:%H:%M}", offset.count() < 0 ? '-' : '+', abs(offset));
   return fmt::format("{:%Y-%m-%d at %H:%M} (UTC{})",
-                     fmt::gmtime((instant + offset).time_since_epoch().count()), zone);
+                     fmt::gmtime((instant + offset).time_since_epoch().count()), from_utc);
 }
 
 int days_late(const Assignment& assignment, std::chrono::sys_seconds submitted,

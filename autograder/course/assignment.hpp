@@ -78,7 +78,7 @@ Assignment plain_assignment(const Course& course, const std::string& list = {});
 Assignment own_assignment(const Course& course);
 
 /// "2027-03-02 at 23:59 (UTC-05:00)": in the offset of `due`.
-std::string time_text(const Assignment& assignment, std::chrono::sys_seconds instant);
+std::string time_text(const TimeZone& zone, std::chrono::sys_seconds instant);
 
 /// The days that have begun since the due date and the extension; 0 within the grace period.
 int days_late(const Assignment& assignment, std::chrono::sys_seconds submitted,

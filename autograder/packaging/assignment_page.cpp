@@ -60,7 +60,7 @@ std::string terms_page(const Assignment& assignment) {
   for (const auto& [part, points] : assignment.parts)
     text += fmt::format("- Of those, a person marks {:g} for: {}.\n", points, markdown_text(part));
   if (assignment.due) {
-    text += fmt::format("- It is due on {}.\n", time_text(assignment, *assignment.due)) +
+    text += fmt::format("- It is due on {}.\n", time_text(assignment.zone, *assignment.due)) +
             late_terms(assignment.late);
   }
   if (!assignment.gpu.empty()) {

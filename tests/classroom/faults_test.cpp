@@ -35,6 +35,21 @@ TEST_F(Faults, ACompilerThatCannotWriteGivesNoVerdictAndIsTriedAgain) {
   EXPECT_EQ(points(student(0)), 7);
 }
 
+TEST_F(Faults, AStoredCompileErrorThatWasTheMachinesIsCheckedAgain) {
+  put(download_ / "ada" / answer_name, "int x = ;");
+  warplab(grading(out_));
+  const Path file =
+      std::filesystem::directory_iterator(out_ / "grading-state/records/02-uchar4-shared-copy")
+          ->path();
+  EXPECT_THAT(flat(warplab(grading(out_))), testing::HasSubstr("This run checked 0 files"));
+  Json record = Json::parse(read_file(file));
+  record["result"]["checks"]["compiles"]["findings"][0]["detail"] =
+      "cc1plus: out of memory allocating 65536 bytes";
+  write_file(file, dump(record));
+  EXPECT_THAT(flat(warplab(grading(out_))), testing::HasSubstr("This run checked 1 file"));
+  EXPECT_THAT(read_file(file), testing::Not(testing::HasSubstr("out of memory")));
+}
+
 TEST_F(Faults, AnAnswerIsCheckedPackedAndGradedWithItsOwnFiles) {
   put(course_ / "exercises" / answer_name, "#include \"task.hpp\"\n#include \"../mine/all.h\"\n");
   put(course_ / "exercises/task.hpp", "#error not the lesson's\n");
@@ -52,6 +67,7 @@ TEST_F(Faults, AnAnswerIsCheckedPackedAndGradedWithItsOwnFiles) {
   EXPECT_EQ(points(student(1)), 0);
   EXPECT_EQ(finding(1, "compiles").at("file"), "all.h");
   EXPECT_THAT(read_file(out_ / "feedback/bob.html"), testing::HasSubstr("line 2 of all.h"));
+  EXPECT_THAT(read_file(out_ / "feedback/bob.html"), testing::HasSubstr("<h3>../mine/all.h</h3>"));
   EXPECT_THAT(dump(student(2).at("attention")), testing::HasSubstr("was not handed in"));
 }
 

@@ -67,6 +67,9 @@ TEST_F(Grade, ShowsACopyToTheInstructorAlone) {
   EXPECT_EQ(student(1).at("points"), 7);
   EXPECT_THAT(read_file(out_ / "class.html"), HasSubstr(" is like "));
   EXPECT_THAT(read_file(out_ / "feedback/1000.html"), Not(HasSubstr(" is like ")));
+
+  write_file(folder_ / "roster.csv", "id,team\n1000,Red\n1001,red\n");
+  EXPECT_THAT(flat(warplab(grading(out_, {"--roster", "roster.csv"}))), Not(HasSubstr("copying")));
 }
 
 TEST_F(Grade, KeepsTheInstructorsChangesAndReplaysAnAppeal) {
@@ -177,7 +180,7 @@ TEST_F(Grade, CountsNoUnmeasuredPointsForAnAnswerThatMayBeWrong) {
   }
 }
 
-TEST_F(Grade, AsksHowUnmeasuredPointsCountOnlyUntilItIsTold) {
+TEST_F(Grade, AsksAboutUnmeasuredPointsAndLatenessOnlyUntilItIsTold) {
   download_ = folder_ / "class";
   for (const char* name : {"ada", "bob"}) {
     std::filesystem::create_directories(download_ / name);
@@ -192,6 +195,21 @@ TEST_F(Grade, AsksHowUnmeasuredPointsCountOnlyUntilItIsTold) {
   EXPECT_THAT(page_after({"--assignment", "lab.toml"}), HasSubstr("points are unmeasured"));
   EXPECT_THAT(page_after({"--assignment", "lab.toml", "--count-unmeasured", "scale"}),
               testing::Not(HasSubstr("points are unmeasured")));
+
+  // Nor do folders tell what is late.
+  write_file(folder_ / "lab.toml",
+             "format = 1\nlessons = [2]\ndue = 2027-03-02T23:59:00Z\nlate.percent_per_day = 10");
+  write_file(out_ / "adjustments.toml", "");
+  std::vector<std::string> options{"--assignment", "lab.toml", "--count-unmeasured", "full"};
+  EXPECT_THAT(flat(warplab(grading(out_, options))),
+              HasSubstr("ada, bob: The download does not say"));
+  EXPECT_TRUE(student(0).at("mark").is_null());
+  write_file(out_ / "adjustments.toml", "student.bob.days_late = 1");
+  options.emplace_back("--assume-on-time");
+  warplab(grading(out_, options));
+  EXPECT_EQ(student(0).at("mark"), 10);
+  EXPECT_EQ(student(1).at("mark"), 9);
+  EXPECT_THAT(read_file(out_ / "feedback/ada.html"), HasSubstr("not measured count in full"));
 }
 
 // `stored/` has what each release wrote. The download has neither of its students.

@@ -110,12 +110,13 @@ class Package : public ScratchCourse, public testing::WithParamInterface<std::st
   Path results_ = root_ / "results/results.json";
 };
 
-TEST_P(Package, ARightAnswerGetsThePointsThatNeedNoGpu) {
+TEST_P(Package, ARightAnswerWithItsOwnHeaderGetsThePointsThatNeedNoGpu) {
   if (gradescope_) {  // At the full sizes, it fits the container that `export` then asks for.
     use_full_sizes(built_);
     container_kib_ *= 2;
   }
-  write_file(upload_ / "02-uchar4-shared-copy (1).cu", right_answer_);
+  write_file(upload_ / "02-uchar4-shared-copy (1).cu", "#include \"mine.cuh\"\n");
+  write_file(upload_ / "mine.cuh", right_answer_);
   expect_points(graded(), 7, "timed later");
 }
 

@@ -36,15 +36,25 @@ std::optional<BlackboardName> blackboard_name(const std::string& top) {
 std::optional<Submission> receipt_student(const Listed& receipt, const std::string& head) {
   if (receipt.stored.empty()) return std::nullopt;
   const std::string text = read_file(receipt.stored);
-  std::string line = showable_name(trimmed(text.substr(0, text.find_first_of("\r\n"))));
-  for (const auto& [wide, narrow] : {std::pair("：", ":"), {"（", "("}, {"）", ")"}})
-    line = std::regex_replace(line, std::regex(wide), narrow);
+  const std::string line = plain_form(trimmed(text.substr(0, text.find_first_of("\r\n"))));
   const std::size_t colon = line.find(':');
   const std::size_t open = line.rfind('(');
   if (open == std::string::npos || colon > open || !line.ends_with(')')) return std::nullopt;
   const std::string user = line.substr(open + 1, line.size() - open - 2);
   if (user.empty() || !head.ends_with('_' + user)) return std::nullopt;
   return Submission{user, std::string(trimmed(line.substr(colon + 1, open - colon - 1)))};
+}
+
+/// The ends of `assignment`, such as "Lab_2_j_", that may instead begin a user name. None starts
+/// with a number by itself, or holds a space.
+std::vector<std::string> user_name_prefixes(const std::string& assignment) {
+  const std::vector<std::string> words = split(assignment, '_');
+  std::vector<std::string> prefixes;
+  for (std::size_t at = words.size() - 1; at-- > 1;) {
+    if (is_digits(words[at]) || words[at].find(' ') != std::string::npos) break;
+    prefixes.push_back(words[at] + '_' + (prefixes.empty() ? "" : prefixes.back()));
+  }
+  return prefixes;
 }
 
 }  // namespace
@@ -68,6 +78,8 @@ Roster blackboard_roster(const Listing& files) {
   const std::size_t assignment_length = common.value_or("").rfind('_') + 1;
 
   Roster roster{Platform::blackboard};
+  if (common && by_head.empty())
+    roster.id_prefixes = user_name_prefixes(common->substr(0, assignment_length));
   for (const Listed& file : files) {
     const std::optional<BlackboardName> name = blackboard_name(file.top());
     if (!name || name->head.size() == assignment_length) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "classroom/class_grading.hpp"
+#include "course/own_files.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "process/child.hpp"
@@ -32,7 +33,7 @@ class ClassIntake : public testing::Test {
 
   /// "ID=TEXT" for each student of the class: their answer, or ? if undecided, or - for none.
   std::string add(const std::string& download) {
-    intake_ = take_in(grading_, folder_ / download, grading_.folder.state(), {});
+    intake_ = take_in(grading_, folder_ / download, grading_.folder.state(), {lists_});
     std::string text;
     for (const Submission& student : intake_.students) {
       text += (text.empty() ? "" : " ") + student.id + '=';
@@ -76,6 +77,7 @@ class ClassIntake : public testing::Test {
        .due = std::chrono::sys_days(2027y / 3 / 3),
        .late = {.percent_per_day = 10}}};
   Intake intake_;
+  ClassLists lists_;
 };
 
 TEST_F(ClassIntake, ASecondDownloadIsAddedAndTheFirstDoesNotUndoIt) {
@@ -107,6 +109,11 @@ TEST_F(ClassIntake, DownloadsMayComeInAnyOrderButFromOnePlatform) {
   EXPECT_EQ(add("mail"), "7=mailed 8=b");
   EXPECT_EQ(intake_.platform, Platform::canvas);
   EXPECT_TRUE(intake_.students.at(0).late);
+  EXPECT_FALSE(intake_.students.at(0).from_folder);
+  put("newcomer/9/01-copy.cu", "n");
+  add("newcomer");
+  add("old");
+  EXPECT_TRUE(intake_.students.at(2).from_folder);
 
   grading_.assignment.lessons.push_back({.name = "02-sum", .function = "sum_all"});
   add("mail");
@@ -147,6 +154,36 @@ TEST_F(ClassIntake, ARepositoryIsMarkedAtTheLastCommitInItsStudentsTime) {
   EXPECT_EQ(add("clones"), "ada=due bob=stub cy=due dee=d");
   grading_.assignment.due.reset();
   EXPECT_EQ(add("clones"), "ada=later bob=b cy=later dee=d");
+}
+
+TEST_F(ClassIntake, AnAnswersOwnHeaderComesFromTheSameCommit) {
+  grading_.assignment.zone.offset = -5h;
+  put("clones/ada/common/tile.h", "in time");
+  commit("ada", "#include \"../common/tile.h\"\n", "01T10:00");
+  put("clones/ada/common/tile.h", "late");
+  git("ada", {"commit", "-am", "Header"}, "03T10:00");
+  add("clones");
+  EXPECT_EQ(kept_own_files(intake_.students.at(0).files.at("01-copy").path),
+            (OwnFiles{{"../common/tile.h", "in time"}}));
+  EXPECT_THAT(intake_.students.at(0).attention,
+              ElementsAre(HasSubstr("03-03 at 05:00 (UTC-05:00)")));
+}
+
+TEST_F(ClassIntake, AnExtensionReachesARepositoryByTheRostersId) {
+  commit("lab2-ada", "due", "01T10:00");
+  commit("lab2-ada", "late", "03T10:00");
+  put("roster.csv", "id\nada\n");
+  lists_.roster = folder_ / "roster.csv";
+  put("out/adjustments.toml", "student.ada.extension_days = 1");
+  EXPECT_EQ(add("clones"), "lab2-ada=late");
+}
+
+TEST_F(ClassIntake, TheClassSoFarTellsWhoseALoneDownloadIs) {
+  put("first/Lab_j_nunez_attempt_2027-03-01-10-00-00_01-copy.cu", "first");
+  put("first/Lab_ada_attempt_2027-03-01-10-00-00_01-copy.cu", "a");
+  put("second/Lab_j_nunez_attempt_2027-03-04-10-00-00_01-copy.cu", "second");
+  add("first");
+  EXPECT_EQ(add("second"), "ada=a j_nunez=second");
 }
 
 TEST_F(ClassIntake, ARepositoryThatDoesNotTellWhatCameInTimeIsUndecided) {

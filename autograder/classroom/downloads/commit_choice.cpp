@@ -1,12 +1,13 @@
 #include "classroom/downloads/commit_choice.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "classroom/downloads/choice.hpp"
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/downloads/repository.hpp"
+#include "course/assignment.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "process/toolchain.hpp"
@@ -61,14 +62,16 @@ std::vector<std::string> lessons_changed(const ByLesson& before, const ByLesson&
   return changed;
 }
 
-std::string commit_label(const Commit& commit) {
-  constexpr std::time_t end_of_9999 = 253'402'300'799;
-  const auto seconds = std::min<std::time_t>(commit.time.time_since_epoch().count(), end_of_9999);
-  return fmt::format("{} ({:%Y-%m-%d %H:%M} UTC)", commit.id.substr(0, 10), fmt::gmtime(seconds));
+std::string commit_label(const Commit& commit, const TimeZone& zone) {
+  constexpr std::chrono::sys_seconds last_year =
+      std::chrono::sys_days(std::chrono::year(9999) / 1 / 1);
+  return fmt::format("{} of {}", commit.id.substr(0, 10),
+                     time_text(zone, std::min(commit.time, last_year)));
 }
 
 ByLesson take_commit(Owner& owner, const Repository& repository, const Cut& cut,
-                     const std::vector<Lesson>& lessons, Unpacking& unpacking) {
+                     const TimeZone& zone, const std::vector<Lesson>& lessons,
+                     Unpacking& unpacking) {
   const std::vector<Commit> history = repository.history();
   const auto in_time = [&](const Commit& commit) { return commit.time <= cut.time; };
   const auto marked = std::ranges::find_if(history, in_time);
@@ -82,14 +85,14 @@ ByLesson take_commit(Owner& owner, const Repository& repository, const Cut& cut,
   } else {
     owner.files = repository.files(*marked);
     student.submitted = marked->time;
-    student.notes.push_back(fmt::format("Marked at commit {}.", commit_label(*marked)));
+    student.notes.push_back(fmt::format("Marked at commit {}.", commit_label(*marked, zone)));
   }
   if (cut.settled) return {};
   if (!std::all_of(marked, history.end(), in_time)) {
     return for_each_lesson(
         lessons, fmt::format("Commit {} follows one from after the deadline, so a date is wrong. "
                              "`days_late` settles it.",
-                             commit_label(*marked)));
+                             commit_label(*marked, zone)));
   }
 
   // Other work is flagged beside an answer that came in time. In place of one, it must be settled.
@@ -109,7 +112,7 @@ ByLesson take_commit(Owner& owner, const Repository& repository, const Cut& cut,
     if (!cut.takes_late_work) break;
     flag(lesson, fmt::format("There is work from after the deadline, up to commit {}. "
                              "`days_late = N` marks what was there N days late; 0 leaves it out.",
-                             commit_label(history.front())));
+                             commit_label(history.front(), zone)));
   }
   for (const std::string& lesson :
        lessons_changed(latest, work_in(checked_out, lessons, unpacking))) {
@@ -122,8 +125,9 @@ ByLesson take_commit(Owner& owner, const Repository& repository, const Cut& cut,
 
 }  // namespace
 
-ByLesson choose_commit(Owner& owner, const std::optional<Cut>& cut,
-                       const std::vector<Lesson>& lessons, Unpacking& unpacking) {
+ByLesson choose_commit(Owner& owner, const Timing& timing, const std::vector<Lesson>& lessons,
+                       Unpacking& unpacking) {
+  const std::optional<Cut> cut = timing.cut_for(owner.student.id);
   const std::optional<Listed> found = enclosing_repository(owner.files);
   const auto is_work = [](const Listed& file) {
     return file.kind != FileKind::repository && file.kind != FileKind::folder;
@@ -135,7 +139,7 @@ ByLesson choose_commit(Owner& owner, const std::optional<Cut>& cut,
     if (found->stored.empty()) throw Error("{}", found->problem);
     const Repository repository(git, found->stored, unpacking);
     return take_commit(owner, repository, cut.value_or(Cut{std::chrono::sys_seconds::max()}),
-                       lessons, unpacking);
+                       timing.zone, lessons, unpacking);
   } catch (const Error& error) {
     return for_each_lesson(lessons,
                            fmt::format("The repository cannot be read: {}.", error.what()));

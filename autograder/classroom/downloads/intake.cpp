@@ -21,12 +21,13 @@ namespace {
 constexpr std::size_t most_doubts_listed = 20;
 
 Roster read_roster(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
-                   const std::filesystem::path& work_folder, Unpacking& unpacking) {
+                   const std::filesystem::path& work_folder, const KnownPeople& known,
+                   Unpacking& unpacking) {
   const Listing files = list_download(path, work_folder, unpacking);
+  const RosterContext context{lessons, known, unpacking};
   Roster roster = find_roster(
-      files, lessons,
-      std::filesystem::is_directory(path) ? "" : showable_name(path.filename().string()),
-      unpacking);
+      files, std::filesystem::is_directory(path) ? "" : showable_name(path.filename().string()),
+      context);
   if (roster.platform != Platform::folders || roster.owners.size() != 1) return roster;
 
   // A lone archive may be a platform's download that was put in a folder.
@@ -35,8 +36,8 @@ Roster read_roster(const std::filesystem::path& path, const std::vector<Lesson>&
     return roster;
   try {
     ArchiveAllowance allowance;
-    Roster inner = find_roster(list_archive(lone[0].stored, allowance, unpacking), lessons,
-                               lone[0].name, unpacking);
+    Roster inner =
+        find_roster(list_archive(lone[0].stored, allowance, unpacking), lone[0].name, context);
     if (inner.platform == Platform::folders) return roster;
     inner.strays.insert(inner.strays.end(), roster.strays.begin(), roster.strays.end());
     return inner;
@@ -80,8 +81,7 @@ Submission take_in(Owner owner, const std::vector<Lesson>& lessons,
                    const Timing* repositories = nullptr) {
   Unpacking unpacking(work_folder / "unpacking/student");
   std::map<std::string, std::string> undecided;
-  if (repositories != nullptr)
-    undecided = choose_commit(owner, repositories->cut_for(owner.student.id), lessons, unpacking);
+  if (repositories != nullptr) undecided = choose_commit(owner, *repositories, lessons, unpacking);
   for (const Listed& file : owner.files) {
     owner.student.version =
         std::max({owner.student.version, file.attempt, static_cast<std::int64_t>(file.upload)});
@@ -145,10 +145,11 @@ std::string safe_file_name(const std::string& id) {
 }
 
 Intake read_submissions(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
-                        const std::filesystem::path& work_folder, const Timing& timing) try {
+                        const std::filesystem::path& work_folder, const Timing& timing,
+                        const KnownPeople& known) try {
   if (!std::filesystem::exists(path)) throw Error("there is no such file or folder");
   downloads::Unpacking unpacking(work_folder / "unpacking");
-  downloads::Roster roster = downloads::read_roster(path, lessons, work_folder, unpacking);
+  downloads::Roster roster = downloads::read_roster(path, lessons, work_folder, known, unpacking);
   if (roster.owners.empty()) {
     throw Error(
         "it holds none. Give a folder with a folder for each student, or the zip that Canvas, "
@@ -156,9 +157,11 @@ Intake read_submissions(const std::filesystem::path& path, const std::vector<Les
   }
   if (roster.platform == Platform::folders && roster.owners.contains("exercises"))
     throw Error("it is one student's work. Put it in a folder, and give that one");
+  downloads::settle_ids(roster, known);
   Intake intake{roster.platform};
   downloads::list_strays(roster, intake.unmatched);
   for (auto& owner : roster.owners) {
+    owner.second.student.from_folder = roster.platform == Platform::folders;
     intake.students.push_back(
         downloads::take_in(std::move(owner.second), lessons, work_folder, intake.unmatched,
                            roster.platform == Platform::folders ? &timing : nullptr));

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,10 @@ struct Timing {
   }
 };
 
+/// The folded ids and names of all whom the instructor's lists or earlier downloads have. They tell
+/// which way to read a download that can be read in two.
+using KnownPeople = std::set<std::string>;
+
 /// What one student handed in. All its text is valid UTF-8 with no control characters.
 struct Submission {
   /// Unique in the class: Canvas's user id, Moodle's participant number, Blackboard's user name,
@@ -71,6 +76,7 @@ struct Submission {
   std::string file_name;  ///< The id as a safe file name, unique in the class in any letter case.
   std::optional<std::chrono::sys_seconds> submitted;  ///< If the download tells.
   bool late = false;                                  ///< The platform marks it so.
+  bool from_folder = false;  ///< No platform has seen it, so none could have marked it late.
 
   /// By the lesson's name. Each lesson is in one of the two.
   std::map<std::string, SubmittedFile> files;
@@ -95,9 +101,11 @@ struct Intake {
 /// to `lessons` under `work_folder`. It uses answers/ and unpacking/ there, and writes nowhere
 /// else. The same input gives the same result and paths.
 ///
-/// Throws an Error only if `path` as a whole cannot be read or holds no submission.
+/// Throws an Error only if `path` as a whole cannot be read, holds no submission, or leaves open
+/// whose work it is.
 Intake read_submissions(const std::filesystem::path& path, const std::vector<Lesson>& lessons,
-                        const std::filesystem::path& work_folder, const Timing& timing = {});
+                        const std::filesystem::path& work_folder, const Timing& timing = {},
+                        const KnownPeople& known = {});
 
 /// Reads one student's folder or archive in the same way. A missing one has no answers.
 Submission read_upload(const std::filesystem::path& path, const std::vector<Lesson>& lessons,

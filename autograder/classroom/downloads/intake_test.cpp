@@ -99,7 +99,7 @@ class Downloads : public testing::Test {
   Downloads() { put(folder_ / "course", {{"lessons/01-copy/stub.cu", code("stub")}}); }
 
   Intake read(const std::string& name) {
-    return read_submissions(folder_ / name, lessons_, folder_ / "work", {zone_});
+    return read_submissions(folder_ / name, lessons_, folder_ / "work", {zone_}, known_);
   }
 
   /// Zipped or unpacked, a download must read the same.
@@ -117,6 +117,7 @@ class Downloads : public testing::Test {
 
   ScratchFolder folder_;
   TimeZone zone_;
+  KnownPeople known_;
   std::vector<Lesson> lessons_{
       {.root = folder_ / "course", .name = "01-copy", .function = "copy_all"},
       {.root = folder_ / "course", .name = "02-sum-2", .function = "sum_all"}};
@@ -194,6 +195,22 @@ TEST_F(Downloads, TakesAClassOfOneWithSubfoldersForOneOrAsks) {
     EXPECT_THAT([&] { read(name); }, ThrowsMessage<Error>(HasSubstr("is ada a class, or one")));
   EXPECT_THAT([&] { read("own"); }, ThrowsMessage<Error>(HasSubstr("one student's work")));
   EXPECT_EQ(outline(read("lab (1).zip")), "ada=a bob=b");
+}
+
+TEST_F(Downloads, DoesNotTakeManyVersionsForAClass) {
+  const auto with = [&](const std::vector<std::string>& names) {
+    Files files;
+    for (const std::string& name : names)
+      files.emplace_back("ada/" + name + "/01-copy.cu", code(name));
+    return outline(read_both(files));
+  };
+  for (const std::vector<std::string>& names : std::vector<std::vector<std::string>>{
+           {"v1", "v2", "v3", "v4", "v5"}, {"Draft", "final 2", "shared", "tiled"}})
+    EXPECT_THAT([&] { with(names); }, ThrowsMessage<Error>(HasSubstr("is ada a class, or one")));
+  known_ = {"ada"};
+  EXPECT_EQ(with({"a", "b", "c", "d"}), "ada=?");
+  known_ = {"v1"};
+  EXPECT_EQ(with({"v1", "v2"}), "v1=v1 v2=v2");
 }
 
 TEST_F(Downloads, TakesOnlyTheExercisesOfACopyOfTheCourse) {
@@ -371,6 +388,25 @@ TEST_F(Downloads, ReadsBlackboard) {
   EXPECT_EQ(outline(intake, "02-sum-2"), "a_ok=only b_c=?");
   EXPECT_EQ(intake.students[0].name, "Ada (Addy) Okafor");
   EXPECT_THAT(intake.students[0].notes, Contains(HasSubstr("earlier attempt")));
+}
+
+TEST_F(Downloads, DoesNotGuessWhereABlackboardUserNameStarts) {
+  const auto with = [&](const std::vector<std::string>& heads) {
+    Files files;
+    for (const std::string& head : heads)
+      files.emplace_back(head + "_attempt_2026-03-02-14-05-59_01-copy.cu", code("a"));
+    return outline(read_both(files));
+  };
+  EXPECT_EQ(with({"Lab_2_ada"}), "ada=a");
+  EXPECT_EQ(with({"CUDA_lab_ada", "CUDA_lab_bob"}), "ada=a bob=a");
+  EXPECT_THAT([&] { with({"Lab 2_j_nunez"}); },
+              ThrowsMessage<Error>(HasSubstr("nunez, or j_nunez")));
+  known_ = {"jnunez", "ada"};
+  EXPECT_EQ(with({"Lab_2_j_nunez"}), "j_nunez=a");
+  EXPECT_EQ(with({"Lab_j_li", "Lab_j_nunez"}), "j_li=a j_nunez=a");
+  EXPECT_EQ(with({"CUDA_lab_ada"}), "ada=a");
+  known_.insert("nunez");
+  EXPECT_THROW(with({"Lab_2_j_nunez"}), Error);
 }
 
 TEST_F(Downloads, ReadsBlackboardsTimesInTheAssignmentsZone) {
@@ -571,6 +607,11 @@ TEST_F(Downloads, AnAnswerBringsTheFilesThatItIncludes) {
                                    {"ada_4821_700002_tile.h", "first"},
                                    {"ada_4821_700009_tile-1.h", "second"}});
   EXPECT_EQ(own(canvas.students.at(0)), (OwnFiles{{"lib/tile.h", "second"}}));
+
+  put(folder_ / "upload",
+      {{"answers.zip", archived({{"01-copy.cu", answer}, {"lib/tile.h", "sent"}})}});
+  EXPECT_EQ(own(read_upload(folder_ / "upload", lessons_, folder_ / "work")),
+            (OwnFiles{{"lib/tile.h", "sent"}}));
 }
 
 TEST_F(Downloads, APackIsReadBack) {

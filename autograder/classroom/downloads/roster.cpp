@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -91,23 +92,42 @@ std::size_t most_with_one_lesson(const Roster& roster, const std::vector<Lesson>
   return most;
 }
 
+/// Such as "v2", "old-copy" or "attempt 3".
+bool is_name_of_version(const std::string& name) {
+  static const std::set<std::string> words{
+      "attempt", "backup", "bak",   "baseline", "best", "copy", "draft",     "fast",      "final",
+      "fixed",   "latest", "naive", "new",      "old",  "opt",  "optimised", "optimized", "rev",
+      "slow",    "step",   "test",  "tmp",      "try",  "v",    "ver",       "version",   "wip"};
+  return std::ranges::any_of(name_words(name), [](const std::string& word) {
+    return words.contains(word.substr(0, word.find_last_not_of("0123456789") + 1));
+  });
+}
+
 /// Whether the folders in a lone folder are students. One student's are parts of the work, which
-/// answer different lessons, or a few versions of it.
+/// answer different lessons, or versions of it.
 bool are_students(const Roster& inner, const std::string& folder, const std::string& archive,
-                  const std::vector<Lesson>& lessons, Unpacking& unpacking) {
-  constexpr std::size_t too_many_versions = 4;
+                  const RosterContext& context) {
+  constexpr std::size_t many = 4;
   if (inner.owners.size() < 2) return !archive.empty();
-  const std::size_t most = most_with_one_lesson(inner, lessons, too_many_versions, unpacking);
+  const std::size_t most = most_with_one_lesson(inner, context.lessons, many, context.unpacking);
   const bool named_as_download =
       bare_name(archive.substr(0, archive.find('.'))) == bare_name(folder);
-  if (most == too_many_versions || (most > 1 && named_as_download)) return true;
+  const auto versions = std::ranges::count_if(inner.owners | std::views::keys, is_name_of_version);
+  const bool like_people = 2 * versions < std::ssize(inner.owners);
+  if (like_people && (most == many || (most > 1 && named_as_download))) return true;
   if (most == 1 && !named_as_download) return false;
   throw Error(
       "is {0} a class, or one student with the folders {1} and {2}? For a class, give {0} "
-      "itself{3}. "
-      "For one student, put the files that count directly in {0}",
+      "itself{3}, or a --roster. For one student, put the files that count directly in {0}",
       folder, inner.owners.begin()->first, std::next(inner.owners.begin())->first,
       archive.empty() ? "" : ", unpacked");
+}
+
+std::ptrdiff_t count_known(const Roster& roster, const KnownPeople& known,
+                           const std::string& prefix = {}) {
+  return std::ranges::count_if(roster.owners | std::views::keys, [&](const std::string& id) {
+    return known.contains(folded_name(prefix + id));
+  });
 }
 
 }  // namespace
@@ -116,8 +136,8 @@ Owner& Roster::owner(const std::string& id, const std::string& name) {
   return owners.try_emplace(id, Owner{{id, name}}).first->second;
 }
 
-Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons,
-                   const std::string& archive, Unpacking& unpacking, int wrappers) {
+Roster find_roster(const Listing& files, const std::string& archive, const RosterContext& context,
+                   int wrappers) {
   Roster roster = likeliest_roster(files);
   if (roster.platform != Platform::folders || roster.owners.size() != 1 || wrappers == 0)
     return roster;
@@ -132,13 +152,40 @@ Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons,
       std::ranges::count_if(folder_roster(inside).owners,
                             [](const auto& entry) { return has_repository(entry.second); }) > 1;
   if (has_repository(roster.owners.begin()->second) && !holds_repositories) return roster;
-  Roster inner = find_roster(inside, lessons, "", unpacking, wrappers - 1);
-  if (inner.platform == Platform::folders && !holds_repositories &&
-      !(looks_like_class(inside, lessons) &&
-        are_students(inner, folder, archive, lessons, unpacking)))
-    return roster;
+  Roster inner = find_roster(inside, "", context, wrappers - 1);
+  if (inner.platform == Platform::folders && !holds_repositories) {
+    const bool holds_people = count_known(inner, context.known) > 0;
+    const bool is_person = count_known(roster, context.known) > 0;
+    const bool is_class = holds_people != is_person
+                              ? holds_people
+                              : looks_like_class(inside, context.lessons) &&
+                                    are_students(inner, folder, archive, context);
+    if (!is_class) return roster;
+  }
   inner.strays.insert(inner.strays.end(), roster.strays.begin(), roster.strays.end());
   return inner;
+}
+
+void settle_ids(Roster& roster, const KnownPeople& known) {
+  if (roster.id_prefixes.empty()) return;
+  std::string best;
+  for (const std::string& prefix : roster.id_prefixes) {
+    if (count_known(roster, known, prefix) > count_known(roster, known, best)) best = prefix;
+  }
+  const auto fits = [&](const std::string& prefix) {
+    return count_known(roster, known, prefix) > 0;
+  };
+  if (roster.owners.size() == 1 &&
+      std::ranges::count_if(roster.id_prefixes, fits) + (fits("") ? 1 : 0) != 1) {
+    throw Error(
+        "is the user name {0}, or {1}{0}? Blackboard's .txt receipt would tell, or a --roster. Or "
+        "put the files in a folder with that name, and give the folder around it",
+        roster.owners.begin()->first, roster.id_prefixes.front());
+  }
+  for (auto& [id, owner] : std::exchange(roster.owners, {})) {
+    owner.student.id = owner.student.name = best + id;
+    roster.owners[best + id] = std::move(owner);
+  }
 }
 
 Listed without_prefix(Listed file, std::size_t length) {

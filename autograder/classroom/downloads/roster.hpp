@@ -23,15 +23,28 @@ struct Roster {
   Platform platform = Platform::folders;
   std::map<std::string, Owner> owners;  ///< By id.
   Listing strays;
+  /// What comes before every id in the files' names, and may be a part of it. The shortest is
+  /// first.
+  std::vector<std::string> id_prefixes;
 
   /// Adds the student if they are new.
   Owner& owner(const std::string& id, const std::string& name);
 };
 
+struct RosterContext {
+  const std::vector<Lesson>& lessons;
+  const KnownPeople& known;
+  Unpacking& unpacking;
+};
+
 /// Finds the platform, inside at most `wrappers` folders. `archive` names the one that the files
 /// came out of, if any. Throws an Error that asks, if a lone folder may be a student or the class.
-Roster find_roster(const Listing& files, const std::vector<Lesson>& lessons,
-                   const std::string& archive, Unpacking& unpacking, int wrappers = 3);
+Roster find_roster(const Listing& files, const std::string& archive, const RosterContext& context,
+                   int wrappers = 3);
+
+/// Gives the ids the prefix that makes most of them known, if any. Among several students, it is
+/// otherwise no part of their ids. For one alone, this throws an Error that asks.
+void settle_ids(Roster& roster, const KnownPeople& known);
 
 /// Each reads the files as that platform's download. What does not fit is a stray.
 Roster canvas_roster(const Listing& files);

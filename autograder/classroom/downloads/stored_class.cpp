@@ -37,6 +37,7 @@ Json member_json(const Member& member) {
             {"other_ids", student.other_ids},
             {"team", student.team},
             {"late", student.late},
+            {"from_folder", student.from_folder},
             {"version", student.version},
             {"notes", student.notes},
             {"attention", student.attention},
@@ -63,6 +64,7 @@ Member stored_member(const Json& json) {
                      .other_ids = json.at("other_ids"),
                      .team = json.value("team", ""),
                      .late = json.at("late"),
+                     .from_folder = json.value("from_folder", false),
                      .notes = json.at("notes"),
                      .attention = json.at("attention"),
                      .feedback_name = json.at("feedback_name"),
@@ -198,6 +200,7 @@ void StoredClass::add(Intake intake, const fs::path& download, const fs::path& w
       fresh.student.other_ids = known.other_ids;
       fresh.student.feedback_name = known.feedback_name;
       fresh.student.late = known.late;
+      fresh.student.from_folder = known.from_folder;
       fresh.student.submitted = known.submitted;
     }
     replace_member(kept->second, std::move(fresh));

@@ -28,6 +28,26 @@ TEST(Unsettled, LateWorkWithNoTimeWaitsForItsDays) {
   EXPECT_THAT(marks({}).attention, testing::SizeIs(1));
 }
 
+TEST(Unsettled, WorkThatNoPlatformHasTimedWaitsForTheInstructorsWord) {
+  const auto mark = [](Submission student, const Situation& situation) {
+    LessonMark lesson{.result = {.lesson = "a"}};
+    lesson.result.score = {10, 10, 0};
+    student.missing["a"] = {};
+    return student_marks({lesson}, {.late = {.percent_per_day = 10}}, student, {}, Unmeasured::zero,
+                         situation)
+        .mark;
+  };
+  for (const Platform platform :
+       {Platform::folders, Platform::canvas, Platform::blackboard, Platform::moodle}) {
+    EXPECT_EQ(mark({.from_folder = true}, {.platform = platform}), std::nullopt);
+    EXPECT_EQ(mark({.from_folder = true}, {.platform = platform, .assumed_on_time = true}), 10);
+  }
+  EXPECT_EQ(mark({}, {.platform = Platform::canvas}), 10);
+  EXPECT_EQ(mark({.from_folder = true, .cut = Cut{}}, {}), 10);
+  EXPECT_EQ(mark({.late = true}, {.platform = Platform::canvas, .assumed_on_time = true}),
+            std::nullopt);
+}
+
 TEST(Unsettled, AnUndecidedFileGivesNoMarkUntilItHasPoints) {
   const auto marks = [](const Adjustment& adjustment) {
     return student_marks({{.result = {.lesson = "a"}, .undecided = true}}, {},

@@ -42,6 +42,14 @@ bool steers_display(utf8proc_int32_t point) {
          (point >= 0x2066 && point <= 0x2069);
 }
 
+std::string showable(std::string_view bytes, int options) {
+  std::string text;
+  for_each_character(bytes, options, [&](utf8proc_int32_t point, std::string_view character) {
+    text += steers_display(point) ? fmt::format("<U+{:04X}>", point) : std::string(character);
+  });
+  return text;
+}
+
 }  // namespace
 
 bool is_utf8(std::string_view bytes) {
@@ -66,11 +74,11 @@ std::string to_utf8(std::string bytes, const char* encoding) {
 }
 
 std::string showable_name(std::string_view bytes) {
-  std::string name;
-  for_each_character(bytes, 0, [&](utf8proc_int32_t point, std::string_view character) {
-    name += steers_display(point) ? fmt::format("<U+{:04X}>", point) : std::string(character);
-  });
-  return name;
+  return showable(bytes, 0);
+}
+
+std::string plain_form(std::string_view bytes) {
+  return showable(bytes, UTF8PROC_COMPAT);
 }
 
 std::vector<std::string> name_words(std::string_view name) {

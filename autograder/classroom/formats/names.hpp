@@ -16,6 +16,9 @@ std::string to_utf8(std::string bytes, const char* encoding);
 /// UTF-8 are taken as CP437, the zip format's own encoding.
 std::string showable_name(std::string_view bytes);
 
+/// The same in NFKC, which has the usual digits, brackets and spaces for wide and other ones.
+std::string plain_form(std::string_view bytes);
+
 /// The runs of letters and digits, in lower case and without accents.
 std::vector<std::string> name_words(std::string_view name);
 

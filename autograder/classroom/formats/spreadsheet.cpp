@@ -124,13 +124,14 @@ std::vector<std::string> workbook_sheets(Workbook workbook) {
 }  // namespace
 
 std::vector<std::string> csv_sheets(const std::filesystem::path& file) {
-  const std::string bytes = read_file(file);
+  std::string bytes = read_file(file);
   if (bytes.starts_with("PK\3\4")) return workbook_sheets(unpacked_workbook(file));
   // Excel's "Unicode text" says so in its first two bytes.
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
     return {to_utf8(bytes, "UTF-16")};
-  if (bytes.find('\0') != std::string::npos)
-    throw Error("it is neither text nor an .xlsx. Save the spreadsheet as .xlsx or CSV");
+  if (bytes.starts_with("\xD0\xCF"))
+    throw Error("it is an old .xls, or has a password. Save the spreadsheet as .xlsx or CSV");
+  std::erase(bytes, '\0');  // Some exports pad their text with these.
   return {bytes};
 }
 

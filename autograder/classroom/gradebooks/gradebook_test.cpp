@@ -13,7 +13,7 @@
 namespace warplab::gradebook_tests {
 namespace {
 
-using namespace std::chrono_literals;
+using namespace std::literals;
 using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;
@@ -36,7 +36,7 @@ class Gradebooks : public testing::Test {
   std::string grade() {
     write_file(out_.adjustments(), adjustments_);
     const Enrolment enrolment =
-        enrol(intake(), assignment_, lists_, out_.adjustments(), zero_absent_);
+        enrol(intake(), assignment_, lists_, out_.adjustments(), {zero_absent_});
     MarkUploads uploads(enrolment, platform_);
     std::string all;
     concerns_ = enrolment.concerns;
@@ -182,6 +182,7 @@ TEST_F(Gradebooks, GiveTheSameMarksHoweverTheyWereSaved) {
            "Student;ID;Lab 1 (71)\nPoints Possible;;10\nA;11;{|9.5}\nN\xFA\xF1"
            "ez;12;{|10}\n",
            "Student,ID,Lab 1 (71)\nPuntos posibles,,1.0E+01\nA,11.0,{|9.5}\nJ,12,10\nTotal,,10",
+           "Student,ID,Lab 1 （７１）\nPoints Possible,,１０．０\nA,１１,{|9.5}\nJ,12,１０",
            "LastName,FirstName,ID,Lab 1 (71)\n    Points "
            "Possible,,,10\nOkafor,Ada,11,{|9.5}\nN,J,12,{|10}",
        })
@@ -383,13 +384,39 @@ TEST_F(Gradebooks, GiveATeamsMarkToEachMemberOnTheRoster) {
   EXPECT_EQ(grade(), "11=10 12=20 13=10 14=20 15=?");
 
   platform_ = Platform::folders;
+  assignment_.late = {};
   work_ = {{"red", "red", 7}};
   adjustments_ = "";
   EXPECT_EQ(grade(), "11=7 12=? 13=7 14=? 15=?");
 }
 
+TEST_F(Gradebooks, MatchRepositoriesWithoutTheAssignmentsPrefix) {
+  platform_ = Platform::folders;
+  work_ = {{"lab-2-ada", "lab-2-ada", 1}, {"lab-2-ada-l", "lab-2-ada-l", 2}, {"cy", "cy", 3}};
+  lists_.roster = file("roster.csv",
+                       "identifier,github_username,github_id,name\n"
+                       "ao@example.edu,Ada,1,\nAda Li,ada-l,2,\ncy,,,\n");
+  adjustments_ = "student.lab-2-ada.total = 4\nstudent.ada-l.total = 5";
+  EXPECT_EQ(
+      expect_filled("Student,ID,SIS Login ID,Lab 1 (71)\n\"Okafor, A\",11,ao@example.edu,{|4}\n"
+                    "\"Li, Ada\",12,,{|5}\nC,13,cy,{|3}\n"),
+      "ada=4 ada-l=5 cy=3");
+
+  adjustments_ = "";
+  lists_ = {.roster = file("roster.csv", "id\nmary-ann\nann\n")};
+  work_ = {{"mary-ann", "mary-ann", 1}};
+  EXPECT_EQ(grade(), "mary-ann=1 ann=?");
+}
+
+TEST_F(Gradebooks, GiveCanvasStudentsTheirNames) {
+  work_ = {{"11", "leekim", 14}};
+  expect_filled("Student,ID,Lab 1 (71)\n\"Lee, Kim\",11,{|14}\n");
+  EXPECT_THAT(pages_["11"], HasSubstr("Feedback for Lee, Kim"));
+}
+
 TEST_F(Gradebooks, KnowARosterByNamesAlone) {
-  lists_.roster = file("roster.csv", "Last name,First name,Group\nOkafor,Ada,Red\nLee,Kim,Red\n");
+  lists_.roster =
+      file("roster.csv", "Last name,First name,Group\nOkafor,Ada,Red\nLee,Kim,Red\n\0\0"s);
   EXPECT_EQ(grade(), "11=19 12=20 Kim Lee=19");
 }
 

@@ -17,7 +17,7 @@ using RowIndex = std::map<std::string, Rows>;
 
 /// Spreadsheets drop a number's leading zeros.
 std::string id_key(const std::string& id) {
-  if (!is_digits(id)) return ascii_lowered(id);
+  if (!is_digits(id)) return ascii_lowered(plain_form(id));
   return id.substr(std::min(id.find_first_not_of('0'), id.size() - 1));
 }
 
@@ -93,6 +93,9 @@ class RowFinder {
   Rows by_name(const Sought& one) {
     Rows rows = rows_at(names_, folded_name(one.student->name));
     rows.merge(rows_at(names_, folded_name(one.student->id)));
+    // GitHub Classroom's roster has a name, or an address, as the identifier.
+    for (const std::string& id : one.student->other_ids)
+      rows.merge(rows_at(names_, folded_name(id)));
     if (rows.size() > 1) return refuse(*one.student, "has a name that more than one row has");
     // A different id on the same platform is a different person.
     if (rows.empty() || (same_platform(one) && !sheet_.entries[*rows.begin()].own_id.empty()))

@@ -57,8 +57,7 @@ bool is_unsubmitted(const std::string& state) {
   static const std::regex words(
       "(draft|entwurf|borrador|brouillon|bozza|rascunho|reopen|erneut|reab|rouvert|riapert|"
       "nosub|keine|sinentrega|pasde|nessun|nenhum).{0,80}");
-  return state.find('(') != std::string::npos || state.find("（") != std::string::npos ||
-         std::regex_match(folded_name(state), words);
+  return state.find('(') != std::string::npos || std::regex_match(folded_name(state), words);
 }
 
 }  // namespace

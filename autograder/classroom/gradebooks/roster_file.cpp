@@ -24,7 +24,7 @@ RosterColumns roster_columns(const Table& table) {
                         .upload = table.column({"submission_id"})};
   for (const char* heading : {"ID", "canvas_user_id", "Identifier", "UID", "Username", "Student ID",
                               "SID", "User ID", "SIS User ID", "ID number", "Login", "Login ID",
-                              "SIS Login ID", "Email", "Email address"}) {
+                              "SIS Login ID", "Email", "Email address", "github_username"}) {
     if (const auto column = table.column({heading})) columns.ids.push_back(*column);
   }
   return columns;

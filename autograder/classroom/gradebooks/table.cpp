@@ -82,7 +82,7 @@ std::string cell_prose(const CsvRow& row, std::optional<std::size_t> column) {
 }
 
 std::string cell_text(const CsvRow& row, std::optional<std::size_t> column) {
-  return showable_name(cell_prose(row, column));
+  return std::string(trimmed(plain_form(cell_prose(row, column))));
 }
 
 std::string cell_id(const CsvRow& row, std::optional<std::size_t> column) {

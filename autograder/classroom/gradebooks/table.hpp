@@ -40,10 +40,10 @@ auto in_file(const std::filesystem::path& file, Read read) {
   }
 }
 
-/// Trimmed, and in UTF-8. Empty if there is no such column, or the row ends before it.
+/// Trimmed, and in plain_form(). Empty if there is no such column, or the row ends before it.
 std::string cell_text(const CsvRow& row, std::optional<std::size_t> column);
 
-/// The same with its line breaks, where cell_text() spells out every control character.
+/// As it was typed, with its line breaks.
 std::string cell_prose(const CsvRow& row, std::optional<std::size_t> column);
 
 /// Without the decimal point that scripts give to a number.

@@ -29,7 +29,7 @@ struct GradeArguments : AssignmentChoice {
   int jobs = 0;           // 0 for all cores.
   std::size_t tasks = 0;  // Of a Slurm array; 0 to go by the size of the class.
   SlurmRequest slurm;
-  bool zero_absent = false;
+  Assumptions assumptions;
   bool no_sandbox = false;
   bool json = false;
 };
@@ -48,7 +48,7 @@ Reporting reporting_of(const GradeFolder& folder, const GradeArguments& argument
                                                       {"scale", Unmeasured::scale},
                                                       {"forecast", Unmeasured::forecast}};
   return {chosen_lists(folder, arguments.lists), ways.at(arguments.count_unmeasured),
-          arguments.device == "gpu", arguments.zero_absent};
+          arguments.device == "gpu", arguments.assumptions};
 }
 
 /// This machine's GPUs of the class's model, which is the first one's if the class has none yet.
@@ -128,7 +128,11 @@ std::size_t check_on_slurm(Grading& grading, const GradeArguments& arguments) {
 
 /// An appeal leaves a graded class as it is.
 int grade_one_student(Grading& grading, Sandbox sandbox, const GradeArguments& arguments) {
-  const Submission& student = student_called(grading.intake.students, arguments.student);
+  const Reporting reporting = reporting_of(grading.folder, arguments);
+  const std::vector<Submission> everyone = students_of(
+      enrol(grading.intake, grading.assignment, reporting.lists, grading.folder.adjustments())
+          .members);
+  const Submission& student = student_called(everyone, arguments.student);
   const GradingHost host = this_machine(grading, sandbox, arguments);
   const bool first_run = !std::filesystem::exists(grading.folder.class_state());
   if (first_run) write_class_state(grading.folder, grading.state);
@@ -146,7 +150,7 @@ int grade_one_student(Grading& grading, Sandbox sandbox, const GradeArguments& a
     if (!arguments.json) print_replay(replay, grading.assignment.lessons[at], student);
   }
   if (arguments.json) fmt::print("{}\n", dump(appeal_json(grading.intake, student, replays), 2));
-  if (first_run) write_class_files(grading, reporting_of(grading.folder, arguments));
+  if (first_run) write_class_files(grading, reporting);
   return settled ? exit_success : exit_unable;
 }
 
@@ -227,7 +231,10 @@ void add_grade(CommandLine& line) {
       ->needs(gradebook);
   add_list("--roster", arguments.lists.roster, "A spreadsheet of the students, and their teams");
   add_list("--parts", arguments.lists.parts, "A spreadsheet of the marks that people gave");
-  command.add_flag("--zero-absent", arguments.zero_absent, "Give 0 to whoever handed in nothing");
+  command.add_flag("--zero-absent", arguments.assumptions.absent_is_zero,
+                   "Give 0 to whoever handed in nothing");
+  command.add_flag("--assume-on-time", arguments.assumptions.on_time,
+                   "Take work for on time where nothing tells");
   command
       .add_option("--count-unmeasured", arguments.count_unmeasured,
                   "How unmeasured points count in a mark")

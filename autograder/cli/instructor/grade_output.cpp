@@ -65,13 +65,13 @@ void print_class_summary(const Grading& grading, const ClassSummary& summary, st
 
   if (summary.concerns.empty() && summary.attention.empty()) return;
   fmt::print("\n{}\n", Style::of(stdout).paint(Tone::doubtful, "Needs your attention:"));
-  constexpr std::size_t most_concerns = 5;
-  const std::size_t concerns = std::min(summary.concerns.size(), most_concerns);
-  for (std::size_t at = 0; at < concerns; ++at)
-    fmt::print("{}", wrapped(summary.concerns[at], 4, "  - "));
-  for (const std::string& text : summary.attention) fmt::print("{}", wrapped(text, 4, "  - "));
-  const std::size_t more =
-      summary.concerns.size() - concerns + summary.attention_count - summary.attention.size();
+  constexpr std::size_t most_of_a_kind = 5;
+  std::size_t more = 0;
+  for (const std::vector<std::string>* lines : {&summary.concerns, &summary.attention}) {
+    for (const std::string& text : *lines | std::views::take(most_of_a_kind))
+      fmt::print("{}", wrapped(text, 4, "  - "));
+    more += lines->size() - std::min(lines->size(), most_of_a_kind);
+  }
   if (more != 0) fmt::print("  ... and {} more in class.html\n", grouped(more));
 }
 
@@ -79,7 +79,8 @@ void print_replay(const Replay& replay, const Lesson& lesson, const Submission& 
   const Style style = Style::of(stdout);
   fmt::print("\n{}\n", style.paint(Tone::strong, lesson_heading(lesson)));
   if (!replay.mark.answer) {
-    fmt::print("{}", wrapped("0 points. " + student.missing.at(lesson.name).reason, 0));
+    fmt::print("{}",
+               wrapped("There is no file to check. " + student.missing.at(lesson.name).reason, 0));
     return;
   }
   // Findings name the file alone, and their lines are quoted from the working folder.
