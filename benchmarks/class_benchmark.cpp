@@ -4,8 +4,8 @@
 
 #include <fstream>
 
+#include "model/allowance.hpp"
 #include "model/file.hpp"
-#include "model/parallel.hpp"
 #include "process/child.hpp"
 #include "process/toolchain.hpp"
 #include "support/generated_class.hpp"
@@ -75,7 +75,7 @@ void class_beside_nvcc(benchmark::State& state) {
       state.SkipWithError("a mark is wrong");
     const double compiling = seconds_of_plain_compiles(kinds);
     state.SetIterationTime(seconds);
-    state.counters.insert({{"cores", usable_cores()},
+    state.counters.insert({{"cores", granted_cores()},
                            {"nvcc_s", compiling},
                            {"ratio", seconds / compiling},
                            {"grade_mb", std::max(killed, resumed)}});

@@ -1,7 +1,6 @@
 #include "course/own_files.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <deque>
 #include <set>
 
@@ -57,9 +56,7 @@ fs::path kept_folder(const fs::path& copy) {
 bool has_source_ending(std::string name) {
   static const std::set<std::string> endings{".cu", ".cuh", ".cpp", ".cc",  ".c",   ".txt", ".h",
                                              ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ipp", ".tpp"};
-  for (char& letter : name)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return endings.contains(name.substr(std::min(name.rfind('.'), name.size())));
+  return endings.contains(ascii_lowered(name.erase(0, name.rfind('.'))));
 }
 
 Includes includes_of(const Lesson& lesson, const std::string& answer, const FindFile& find) {

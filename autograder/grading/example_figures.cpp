@@ -11,6 +11,7 @@
 #include "grading/explain.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
+#include "process/compiler.hpp"
 #include "process/toolchain.hpp"
 
 namespace warplab {
@@ -26,11 +27,10 @@ namespace {
 
 /// Changes when a source that the example may include does, or nvcc, or the simulator.
 std::string origin_of_figures(const std::filesystem::path& example) {
-  const std::set<std::filesystem::path> extensions{".cu", ".cuh", ".h", ".hpp"};
   std::set<std::string> parts;
   for (const auto& folder : {example.parent_path(), example.parent_path().parent_path()}) {
     for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-      if (extensions.contains(entry.path().extension()))
+      if (entry.path().extension() == ".cu" || is_header(entry))
         parts.insert(fmt::format("{} {}", entry.path().filename().string(), fingerprint(entry)));
     }
   }

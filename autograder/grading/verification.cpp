@@ -15,11 +15,11 @@
 #include "grading/text_faults.hpp"
 #include "grading/workers.hpp"
 #include "markdown/tree.hpp"
+#include "model/allowance.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/parallel.hpp"
 #include "model/text.hpp"
-#include "process/allowance.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {

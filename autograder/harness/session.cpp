@@ -7,8 +7,8 @@
 #include "course/profile.hpp"
 #include "device/garbage.hpp"
 #include "harness/wrong/rerun.hpp"
+#include "model/allowance.hpp"
 #include "model/text.hpp"
-#include "process/allowance.hpp"
 
 namespace warplab {
 namespace {

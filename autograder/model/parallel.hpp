@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
@@ -9,17 +7,13 @@
 #include <future>
 #include <vector>
 
-namespace warplab {
+#include "model/allowance.hpp"
 
-/// The cores that this process may use.
-inline int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
+namespace warplab {
 
 /// Runs jobs on that many threads. Rethrows the first exception.
 inline void run_in_parallel(const std::vector<std::function<void()>>& jobs,
-                            int workers = usable_cores()) {
+                            int workers = granted_cores()) {
   std::atomic<std::size_t> next = 0;
   std::vector<std::future<void>> running;
   for (int worker = 0; worker < std::min(workers, static_cast<int>(jobs.size())); ++worker) {

@@ -37,6 +37,14 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
+std::string ascii_lowered(std::string_view text) {
+  std::string lowered(text);
+  for (char& letter : lowered) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return lowered;
+}
+
 std::string grouped(std::uint64_t number) {
   return fmt::format("{}", fmt::group_digits(number));
 }

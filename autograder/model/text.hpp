@@ -22,6 +22,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 /// Without white space at either end.
 std::string_view trimmed(std::string_view text);
 
+/// With A to Z in lower case.
+std::string ascii_lowered(std::string_view text);
+
 /// "1,048,576".
 std::string grouped(std::uint64_t number);
 

@@ -16,6 +16,7 @@
 #include "packaging/assignment_page.hpp"
 #include "packaging/placement.hpp"
 #include "packaging/solution_search.hpp"
+#include "process/compiler.hpp"
 #include "process/scratch_folder.hpp"
 #include "process/shell_word.hpp"
 #include "process/toolchain.hpp"
@@ -27,7 +28,7 @@ namespace fs = std::filesystem;
 
 constexpr std::array lesson_parts{"lesson.md", "lesson.toml", "example.cu",
                                   "task.hpp",  "suite.cpp",   "stub.cu"};
-constexpr std::array lesson_extra_endings{".hpp", ".h", ".cuh", ".png", ".jpg", ".svg"};
+constexpr std::array picture_endings{".png", ".jpg", ".svg"};
 
 void add_sources(FileSet& files) {
   const fs::path sources = sources_folder();
@@ -57,8 +58,8 @@ void add_lesson(FileSet& files, const Lesson& lesson) {
   for (const char* part : lesson_parts)
     parts += files[fs::path(folder) / part] = read_file(lesson.folder() / part);
   add_folder(files, lesson.root, folder, [&](const fs::path& name) {
-    return std::ranges::count(lesson_extra_endings, name.extension().string()) != 0 &&
-           parts.find(name.filename()) != std::string::npos;
+    const bool is_picture = std::ranges::count(picture_endings, name.extension().string()) != 0;
+    return (is_header(name) || is_picture) && parts.find(name.filename()) != std::string::npos;
   });
   files["exercises/" + lesson.name + ".cu"] = files[folder + "/stub.cu"];
 }

@@ -3,7 +3,7 @@
 
 #include "classroom/formats/digest.hpp"
 #include "classroom/verdicts/grade_folder.hpp"
-#include "process/allowance.hpp"
+#include "model/allowance.hpp"
 #include "small_course.hpp"
 
 namespace warplab {

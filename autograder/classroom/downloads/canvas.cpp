@@ -8,6 +8,7 @@
 
 #include "classroom/downloads/roster.hpp"
 #include "classroom/formats/names.hpp"
+#include "course/own_files.hpp"
 #include "model/text.hpp"
 
 namespace warplab::downloads {
@@ -82,10 +83,8 @@ const CanvasName& likeliest_reading(const std::vector<CanvasName>& readings, dou
 std::string feedback_ending(const Listed& attachment) {
   if (attachment.upload == 0) return {};
   const std::string name = ascii_lowered(attachment.top());
-  for (const char* ending :
-       {".html", ".cu", ".cuh", ".cpp", ".cc", ".c", ".h", ".hpp", ".txt", ".md"}) {
-    if (name.ends_with(ending)) return ending;
-  }
+  if (has_source_ending(name) || name.ends_with(".html") || name.ends_with(".md"))
+    return name.substr(name.rfind('.'));
   return std::string(archive_ending(name));
 }
 

@@ -12,6 +12,7 @@
 #include "classroom/formats/digest.hpp"
 #include "classroom/formats/names.hpp"
 #include "model/file.hpp"
+#include "model/text.hpp"
 
 namespace warplab::downloads {
 namespace {

@@ -14,6 +14,7 @@
 #include "classroom/formats/names.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
+#include "model/text.hpp"
 
 namespace warplab::downloads {
 namespace {

@@ -6,6 +6,7 @@
 #include "classroom/formats/names.hpp"
 #include "course/stub.hpp"
 #include "model/file.hpp"
+#include "model/text.hpp"
 
 namespace warplab::downloads {
 namespace {

@@ -13,6 +13,7 @@
 
 #include "classroom/formats/names.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
 
 namespace warplab {
 namespace {

@@ -99,14 +99,6 @@ std::string folded_name(std::string_view name) {
   return fmt::format("{}", fmt::join(name_words(name), ""));
 }
 
-std::string ascii_lowered(std::string_view text) {
-  std::string lowered(text);
-  for (char& letter : lowered) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return lowered;
-}
-
 bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }

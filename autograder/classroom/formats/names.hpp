@@ -25,9 +25,6 @@ std::vector<std::string> name_words(std::string_view name);
 /// Those words run together, so that "Núñez, José" and "nunezjose" are equal.
 std::string folded_name(std::string_view name);
 
-/// With A to Z in lower case.
-std::string ascii_lowered(std::string_view text);
-
 /// Whether it is one or more digits, and nothing else.
 bool is_digits(std::string_view text);
 

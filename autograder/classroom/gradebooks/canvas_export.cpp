@@ -7,6 +7,7 @@
 #include "classroom/formats/names.hpp"
 #include "classroom/gradebooks/sheet.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
 
 namespace warplab::gradebooks {
 namespace {

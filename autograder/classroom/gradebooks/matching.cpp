@@ -8,6 +8,7 @@
 #include <set>
 
 #include "classroom/formats/names.hpp"
+#include "model/text.hpp"
 
 namespace warplab::gradebooks {
 namespace {

@@ -6,9 +6,8 @@
 #include <cstdlib>
 
 #include "course/stored.hpp"
+#include "model/allowance.hpp"
 #include "model/file.hpp"
-#include "model/parallel.hpp"
-#include "process/allowance.hpp"
 
 namespace warplab {
 namespace {
@@ -102,7 +101,7 @@ void check_own_slice(const Batch& batch, const std::filesystem::path& plan,
   const std::size_t task = slurm_number("SLURM_ARRAY_TASK_ID", 0);
   const std::filesystem::path own_slice = slice_file(plan, task);
   const std::vector<Answer> answers = read_stored<Slice>(own_slice, slice_format).answers;
-  const int cores = std::min(slurm_number("SLURM_CPUS_ON_NODE", 1), usable_cores());
+  const int cores = std::min(slurm_number("SLURM_CPUS_ON_NODE", 1), granted_cores());
   const int wanted = std::min(cores, static_cast<int>(answers.size()));
   const Workers workers =
       workers_that_fit(wanted, cores, memory_of_task(cores), batch.memory_for(answers));

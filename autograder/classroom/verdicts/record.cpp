@@ -13,6 +13,7 @@
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
+#include "process/compiler.hpp"
 #include "process/toolchain.hpp"
 
 namespace warplab {
@@ -82,7 +83,6 @@ Tools own_tools() {
 }
 
 Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
-  static const std::set<std::string> defining{".toml", ".cpp", ".hpp", ".h", ".cuh"};
   Rules rules{{"require", sorted_list(options.required)},
               {"forbid", sorted_list(options.forbidden)},
               {"architecture", options.architecture.name()},
@@ -92,7 +92,9 @@ Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
         dump(std::set(options.hidden_sizes.begin(), options.hidden_sizes.end()));
   }
   for (const std::filesystem::path& file : std::filesystem::directory_iterator(lesson.folder())) {
-    if (defining.contains(file.extension()) && std::filesystem::is_regular_file(file))
+    const bool defines =
+        is_header(file) || file.extension() == ".cpp" || file.extension() == ".toml";
+    if (defines && std::filesystem::is_regular_file(file))
       rules[file.filename()] = sha256(read_file(file));
   }
   return rules;

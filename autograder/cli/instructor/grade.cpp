@@ -12,8 +12,8 @@
 #include "cli/common/thresholds.hpp"
 #include "cli/instructor/grade_output.hpp"
 #include "device/gpu.hpp"
+#include "model/allowance.hpp"
 #include "model/error.hpp"
-#include "process/allowance.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab::cli {

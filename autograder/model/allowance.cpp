@@ -1,4 +1,6 @@
-#include "process/allowance.hpp"
+#include "model/allowance.hpp"
+
+#include <sched.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -8,7 +10,6 @@
 #include <string>
 #include <vector>
 
-#include "model/parallel.hpp"
 #include "model/text.hpp"
 
 namespace warplab {
@@ -58,7 +59,8 @@ std::uint64_t free_memory() {
 }
 
 int granted_cores() {
-  std::int64_t cores = usable_cores();
+  cpu_set_t usable;
+  std::int64_t cores = sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
   for (const std::filesystem::path& group : control_groups("cpu")) {
     std::int64_t quota = 0;  // Stays 0 for "max", and is -1 for none in version 1.
     std::int64_t period = 0;
