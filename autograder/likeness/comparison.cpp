@@ -9,7 +9,6 @@ namespace warplab::likeness {
 namespace {
 
 // These were fitted to classes like those called "fitted" in benchmarks/copies_benchmark.cpp.
-constexpr double doubt = 1;           // It keeps a trait or two from making a likeness.
 constexpr double part_of_ptx = 0.17;  // Honest answers' PTX converges more than their text.
 constexpr double large_class = 200;
 constexpr std::size_t crowd_rank = 4;  // The four nearest to a file may be copies.
@@ -33,11 +32,13 @@ constexpr Threshold bar_for_solution{0.8, 0.47};
 constexpr double least_own_traits = 15;
 constexpr double least_of_solution = 0.85;
 
-// What is rare and shared speaks for copying. `one` and `other` are what only that file has.
+// What is rare and shared speaks for copying, and a doubt keeps a trait or two from making a
+// likeness. `one` and `other` are what only that file has.
 
 /// A disguise mostly adds to the original, while two who work apart each have much that the other
 /// lacks. So it is the lesser side that speaks against copying.
 double source_likeness(const Amount& shared, const Amount& one, const Amount& other) {
+  constexpr double doubt = 1;
   const double against = 0.5 * std::min(one.rare, other.rare) +
                          0.3 * std::min(one.common, other.common) +
                          0.02 * std::max(one.common, other.common);
@@ -46,6 +47,7 @@ double source_likeness(const Amount& shared, const Amount& one, const Amount& ot
 
 /// The compiler undoes most disguises, so here any common trait that one side lacks says much.
 double ptx_likeness(const Amount& shared, const Amount& one, const Amount& other) {
+  constexpr double doubt = 0.5;
   const double against = std::min(one.rare, other.rare) + 4 * std::max(one.common, other.common);
   return shared.rare / (shared.rare + against + doubt);
 }
