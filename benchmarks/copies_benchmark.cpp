@@ -44,7 +44,7 @@ int main(int count, char** words) {
   add_classes("unseen", {"10", 300, 10, unseen_disguises, 4}, 61, 65);
   add_classes("unseen_all_at_once", {"10", 300, 10, unseen_disguises, 10}, 66, 66);
   add_classes("unseen_small_class", {"10", 30, 5, unseen_disguises, 4}, 67, 71);
-  add_classes("unseen_short", {"1", 300, 10, unseen_disguises, 4}, 73, 75);
+  add_classes("unseen_short", {"1", 300, 10, unseen_disguises, 4}, 76, 78);
   benchmark::Initialize(&count, words);
   benchmark::RunSpecifiedBenchmarks();
 }

@@ -13,6 +13,7 @@ constexpr double part_of_ptx = 0.17;  // Honest answers' PTX converges more than
 constexpr double large_class = 200;
 constexpr std::size_t crowd_rank = 4;  // The four nearest to a file may be copies.
 constexpr double most_over_usual_crowd = 0.15;
+constexpr double crowd_of_varied_class = 0.27;
 constexpr double highest_bar = 0.92;
 
 /// A small class shows less of what is common, so more of it looks rare.
@@ -155,7 +156,9 @@ std::vector<Match> Comparison::matches() const {
   // from passing for a crowd.
   const double usual = value_at_rank(crowd, answers_ / 2);
   for (double& nearness : crowd) nearness = std::min(nearness, usual + most_over_usual_crowd);
-  const double lead = std::max(lead_over_crowd.in_class_of(answers_), usual);
+  // In a very short exercise, honest answers are near twins by chance.
+  const double lead =
+      lead_over_crowd.in_class_of(answers_) + 2 * std::max(usual - crowd_of_varied_class, 0.0);
   std::erase_if(found, [&](const Match& match) {
     if (match.second >= answers_) return false;
     const double bar = std::midpoint(crowd[match.first], crowd[match.second]) + lead;

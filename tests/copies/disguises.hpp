@@ -250,7 +250,7 @@ inline std::string loops_counting_down(const std::string& source) {
 }
 
 inline std::string shuffles_rolled_or_unrolled(const std::string& source) {
-  const std::string rolled =
+  std::string rolled =
       replaced(source, R"(\n  (value \+= \w+\(\w+, value, )16\);(?:\n  value \+=.*){4})",
                "\n  for (int gap = 16; gap != 0; gap = gap / 2) $1gap);");
   if (rolled != source) return rolled;
