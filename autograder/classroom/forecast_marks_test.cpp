@@ -4,6 +4,7 @@
 #include "classroom/class_page.hpp"
 #include "classroom/feedback_page.hpp"
 #include "classroom/verdicts/rescoring.hpp"
+#include "course/profile.hpp"
 #include "grading/score.hpp"
 #include "model/file.hpp"
 #include "process/scratch_folder.hpp"
@@ -42,7 +43,8 @@ TEST_F(ForecastMarks, CountOnlyIfAskedAndSayThatTheyAreAnEstimate) {
   EXPECT_EQ(counted.mark, 9);
   EXPECT_EQ(student_json(counted, student_)["lessons"][0]["forecast_points"], 2);
   EXPECT_THAT(feedback_page(counted, student_, assignment_),
-              testing::AllOf(HasSubstr("adds 2. It is an estimate"), HasSubstr("about 0.61")));
+              testing::AllOf(HasSubstr("adds 2. It is an estimate"), HasSubstr("about 0.61"),
+                             testing::Not(HasSubstr("stand for all"))));
   ClassPage page(assignment_);
   page.add(counted, student_);
   EXPECT_THAT(page.html({}, {}, ""), HasSubstr("which is an estimate"));
@@ -63,6 +65,33 @@ TEST_F(ForecastMarks, FollowTodaysThreshold) {
   EXPECT_EQ(marks(Unmeasured::forecast).mark, 10);
   result_ = rescored(result_, {}, lesson);
   EXPECT_EQ(marks(Unmeasured::forecast).mark, 9);
+}
+
+TEST_F(ForecastMarks, AreCheckedAgainOnceForOtherSpeeds) {
+  Lesson& lesson = assignment_.lessons.front();
+  lesson.root = folder_.path();
+  std::filesystem::create_directories(lesson.folder());
+  Machine card = default_machine();
+  card.name = "Card";
+  const auto calibrated = [&](double gflops) {
+    card.speeds = Speeds{.gflops = gflops};
+    write_profile(profile_file(lesson.root, card.name, false), {.gpu = card.name, .machine = card});
+    return Batch({folder_ / "out"}, assignment_, {.gpu = card.name});
+  };
+  const Batch batch = calibrated(1000);
+  const Answer answer{"a", folder_ / "a.cu", "digest"};
+  Record record{rules_of(lesson, {}), own_tools(), "none", result_};
+  batch.store(answer, record);  // As a release with no forecasts stored it.
+  EXPECT_TRUE(batch.needs_check(answer, record.tools, false));
+
+  record.forecast_by = forecast_digest(lesson, {.gpu_model = card.name});
+  batch.store(answer, record);
+  EXPECT_FALSE(batch.needs_check(answer, record.tools, false));
+  EXPECT_TRUE(batch.record(answer)->result->forecast);
+
+  const Batch later = calibrated(2000);
+  EXPECT_TRUE(later.needs_check(answer, record.tools, false));
+  EXPECT_FALSE(later.record(answer)->result->forecast);
 }
 
 TEST_F(ForecastMarks, QuoteNoFileButTheAnswer) {

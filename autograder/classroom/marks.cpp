@@ -66,9 +66,14 @@ std::optional<std::string> lessons_sentence(const StudentMarks& marks) {
                                                  : "");
 }
 
-std::string_view counting_sentence(Unmeasured unmeasured) {
-  if (unmeasured == Unmeasured::full) return "Points that are not measured count in full.";
-  if (unmeasured == Unmeasured::zero) return "Points that are not measured count as 0.";
+std::string counting_sentence(const StudentMarks& marks) {
+  if (marks.unmeasured == Unmeasured::full) return "Points that are not measured count in full.";
+  if (marks.unmeasured == Unmeasured::zero) return "Points that are not measured count as 0.";
+  if (marks.unmeasured == Unmeasured::forecast) {
+    return fmt::format(
+        "A forecast of bandwidth adds {}. It is an estimate, which no GPU has measured.",
+        points_text(forecast_points(marks).value_or(0)));
+  }
   return "In each lesson, the measured points stand for all.";
 }
 
@@ -168,7 +173,7 @@ StudentMarks student_marks(std::vector<LessonMark> lessons, const Assignment& as
     if (unmeasured == Unmeasured::forecast) lesson.forecast_points = forecast_points(lesson.result);
     const auto points =
         counted_points(lesson, lesson.unchecked || in_doubt ? Unmeasured::withhold : unmeasured);
-    marks.awaits_measuring |= !points;
+    marks.awaits_measuring |= !points && unmeasured != Unmeasured::forecast;
     if (lesson.undecided && !lesson.replaced) earned.reset();
     earned = earned && points ? std::optional(*earned + *points) : std::nullopt;
   }
@@ -226,14 +231,9 @@ std::vector<std::string> mark_sentences(const StudentMarks& marks) {
   const Situation& situation = marks.situation;
   std::vector<std::string> sentences;
   if (const auto lessons = lessons_sentence(marks)) sentences.push_back(*lessons);
-  if (const auto estimated = forecast_points(marks)) {
-    sentences.push_back(fmt::format(
-        "A forecast of bandwidth adds {}. It is an estimate, which no GPU has measured.",
-        points_text(*estimated)));
-  }
   if (marks.mark && !marks.adjustment.total && marks.score.unmeasured_points > 0 &&
       marks.unmeasured != Unmeasured::withhold)
-    sentences.emplace_back(counting_sentence(marks.unmeasured));
+    sentences.push_back(counting_sentence(marks));
   for (const auto& [name, part] : situation.parts) {
     sentences.push_back(part.points
                             ? fmt::format("{} earns {} of {}.", name, points_text(*part.points),

@@ -25,7 +25,7 @@ std::string cell_place(const WrongMap& map, std::uint64_t column, std::uint64_t 
   const auto first_row = [&](std::uint64_t cell) {
     return (cell * map.shape.y + map.rows - 1) / map.rows;
   };
-  const std::string across =
+  std::string across =
       index_range(column * map.shape.x / map.columns, (column + 1) * map.shape.x / map.columns);
   if (map.shape.y == 1) return across;
   return fmt::format("row {}, column {}", index_range(first_row(row), first_row(row + 1)), across);

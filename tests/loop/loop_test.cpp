@@ -6,7 +6,9 @@
 
 #include "course/course.hpp"
 #include "course/lesson_text.hpp"
+#include "course/own_files.hpp"
 #include "course/private_lessons.hpp"
+#include "course/progress.hpp"
 #include "course/stub.hpp"
 #include "model/file.hpp"
 #include "model/json.hpp"
@@ -250,6 +252,28 @@ TEST_F(Loop, WatchGivesTheTerminalBack) {
   EXPECT_TRUE(session.reads_lines());
   session.type("echo status $?.\n");
   session.until("status 130.");
+}
+
+TEST_F(Loop, AFailingForecastKeepsItsLessonOpenUntilItIsSkipped) {
+  write_file(exercise_, right_answer);
+  const Lesson lesson = lessons_under(course_).front();
+  const LessonResult slow{
+      .forecast = Forecast{
+          "NVIDIA Card", 0.64, 0.59, 0.69, 0.9, Limit::latency, "Too few loads.", {exercise_, 7}}};
+  update_progress(course_, [&](Progress& progress) {
+    progress.note(lesson, answer_fingerprint(lesson, exercise_), slow, true);
+  });
+  const std::string list = output_of("warplab list");
+  expect_parts(list, {"open, forecast too slow", "about 0.64 (0.59 to 0.69) on the Card",
+                      "Line 7: Too few loads.", "Passed: 0 of 2"});
+  expect_to_fit(list);
+  EXPECT_EQ(listed()["lessons"][0]["state"], "waits-for-gpu");
+  EXPECT_EQ(listed()["lessons"][0]["forecast"]["verdict"], "fail");
+  expect_parts(output_of("warplab hint"), {"Lesson 2"});
+
+  expect_parts(output_of("warplab skip && warplab hint && warplab list"),
+               {"Lesson 2 is skipped", "Lesson 3, hint 1", "Passed: 1 of 2"});
+  EXPECT_EQ(shell("warplab skip 3").exit.code, 2);
 }
 
 TEST_F(Loop, CheckWritesAPageButNeverOverASource) {
