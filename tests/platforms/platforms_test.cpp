@@ -10,6 +10,7 @@
 
 #include "classroom/downloads/intake.hpp"
 #include "classroom/formats/archive.hpp"
+#include "course/profile.hpp"
 #include "model/json.hpp"
 #include "packaging/platform_package.hpp"
 #include "packaging/upload_results.hpp"
@@ -247,6 +248,26 @@ TEST_F(Export, PrairieLearnsQuestionNamesItsImageFilesAndTimeout) {
   EXPECT_THAT(files.at("question.html"),
               HasSubstr("\"02-uchar4-shared-copy.cu, 03-byte-array-access.cu\""));
   EXPECT_TRUE(fs::exists(folder_ / "out/image/Dockerfile"));
+}
+
+TEST_F(Export, CountsTheForecastOnlyIfAskedAndOnlyForAGpuWithSpeeds) {
+  write_file(
+      folder_ / "lab.toml",
+      "format = 1\ntitle = 'Lab'\nlessons = [2]\ngpu = 'Card'\n[lesson.2]\nthreshold = 0.9\n");
+  write_profile(profile_file(course_, "Card", false), {.gpu = "Card"});
+  std::vector<std::string> words{"export", "gradescope", "out", "--assignment", "lab.toml"};
+  warplab(words);
+  EXPECT_THAT(read_file(folder_ / "out/run_autograder"), testing::Not(HasSubstr("forecast")));
+  words.insert(words.end(), {"--count-unmeasured", "forecast"});
+  EXPECT_THAT(warplab(words, 2), HasSubstr("no forecast for the Card"));
+
+  Machine card = default_machine();
+  card.name = "Card";
+  card.speeds.emplace();
+  write_profile(profile_file(course_, card.name, false), {.gpu = card.name, .machine = card});
+  EXPECT_THAT(flat(warplab(words)), HasSubstr("autograder points to 10."));
+  EXPECT_THAT(read_file(folder_ / "out/run_autograder"), HasSubstr("--count-unmeasured forecast"));
+  EXPECT_TRUE(read_profile(profile_file(folder_ / "out/course", card.name, false)).machine);
 }
 
 TEST_F(Export, NeverOverwritesWhatItDidNotMake) {
