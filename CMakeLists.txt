@@ -21,7 +21,7 @@ include(cmake/dependencies.cmake)
 include(cmake/components.cmake)
 include(cmake/private.cmake)
 
-foreach(component IN ITEMS model markdown ptx likeness simulator analysis device confine process runtime course harness report grading classroom packaging site cli)
+foreach(component IN ITEMS model markdown ptx likeness simulator analysis forecast device confine process runtime course harness report grading classroom packaging site cli)
   add_subdirectory(autograder/${component})
 endforeach()
 

@@ -7,6 +7,7 @@ dependencies:
   # The launcher changes this line to 12.9 under a 12.x driver, where 13 does not install.
   - cuda-version=13.0
   - cuda-nvcc
+  - cuda-nvdisasm
   - cuda-cudart-dev
   - cuda-driver-dev
   - cuda-profiler-api

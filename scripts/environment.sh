@@ -43,22 +43,36 @@ fetch_micromamba() {
   mv "$target.part" "$target"
 }
 
+# Runs one of micromamba, mamba and conda.
+manage_packages() {
+  local manager
+  manager=$(type -P micromamba mamba conda "$cache/micromamba" | head -n 1 || true)
+  if [[ -z $manager ]]; then
+    manager=$cache/micromamba
+    fetch_micromamba "$manager"
+  fi
+  MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$cache/mamba} CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
+    "$manager" "$@" </dev/null >&2
+}
+
+# Without its dependencies, which a program that needs only the C library has no use for.
+fetch_disassembler() {
+  exec 8>"$cache/lock"
+  flock 8
+  [[ -x $1/bin/nvdisasm ]] ||
+    manage_packages create --prefix "$1" --override-channels --channel conda-forge --no-deps cuda-nvdisasm=13
+}
+
 create_environment() {
-  local folder=$1 manager
+  local folder=$1
   exec 8>"$cache/lock"
   flock 8
   if [[ ! -f $folder/complete ]]; then
-    manager=$(type -P micromamba mamba conda "$cache/micromamba" | head -n 1 || true)
-    if [[ -z $manager ]]; then
-      manager=$cache/micromamba
-      fetch_micromamba "$manager"
-    fi
     say "Fetching a C++ compiler, nvcc and some libraries from conda-forge, about 350 MB, into"
     say "$folder. This needs no root, and happens once."
     rm -rf "$folder"
     specification >"$cache/environment.yml"
-    MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$cache/mamba} CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-      "$manager" env create --prefix "$folder" --file "$cache/environment.yml" </dev/null >&2 ||
+    manage_packages env create --prefix "$folder" --file "$cache/environment.yml" ||
       die "cannot create the environment. Check the network and the free disk space"
     touch "$folder/complete"
   fi

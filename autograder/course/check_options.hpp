@@ -28,6 +28,7 @@ struct CheckOptions {
   /// The file is only timed. Its output is still checked, but the simulator never sees it, so this
   /// is for files that are known to be safe.
   bool only_time = false;
+  bool only_forecast = false;  ///< Likewise, only the timed sizes are simulated.
   /// The multiple of the lesson's size that is timed. If unset, that of the profile's threshold.
   std::optional<double> scale{};
   std::string input{};  ///< If set, that one of the lesson's `also_benched` sizes is timed.
@@ -43,6 +44,7 @@ struct CheckOptions {
   std::vector<Size> hidden_sizes{};      ///< On top of the lesson's.
   Size only_size{};                      ///< If not empty, no other is run.
   bool hints = true;                     ///< Findings say how to mend what is wrong.
+  std::string forecast_gpu{};  ///< In place of `gpu_model`, for the large stage and the forecast.
 };
 
 WARPLAB_DECLARE_JSON(CheckOptions)

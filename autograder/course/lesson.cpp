@@ -52,7 +52,6 @@ Budget read_budget(const Table& table) {
                 table.optional<double>("shared_ratio"),
                 table.optional<double>("bytes_per_request"),
                 table.optional<double>("through_shared"),
-                table.optional<double>("bytes_in_flight"),
                 table.optional<Strings>("forbid").value_or(Strings{}),
                 table.optional<Strings>("require").value_or(Strings{}),
                 table.optional<double>("input_passes"),
@@ -78,6 +77,7 @@ void read_manifest(const toml::table& document, Lesson& lesson) {
               {"names", "checked", "sampled", "budget", "timed", "also_timed", "also_benched",
                "timed_mib"}},
              lesson);
+  // A manifest may have `bytes_in_flight`, which the forecast has no need of.
   lesson.budget = read_budget(
       {document.get("budget"),
        "budget",

@@ -22,7 +22,6 @@ struct Budget {
   std::optional<double> shared_ratio;       ///< The most wavefronts, over the ideal.
   std::optional<double> bytes_per_request;  ///< The least that a global request moves on average.
   std::optional<double> through_shared;     ///< The least part of the input that goes that way.
-  std::optional<double> bytes_in_flight;    ///< For each thread; below this is only advice.
   std::vector<std::string> forbidden;       ///< Names of techniques.
   std::vector<std::string> required;
   std::optional<double> input_passes;            ///< The most bytes loaded, over the input's.

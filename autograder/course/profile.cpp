@@ -103,10 +103,6 @@ std::vector<Profile> shipped_profiles(const std::filesystem::path& root) {
   return profiles;
 }
 
-Machine target_machine(const std::filesystem::path& root, const std::string& gpu) {
-  return read_profile(profile_file(root, gpu, false)).machine.value_or(default_machine());
-}
-
 std::map<std::string, double> shipped_thresholds(const Lesson& lesson) {
   std::map<std::string, double> thresholds;
   for (const Profile& profile : shipped_profiles(lesson.root)) {

@@ -62,9 +62,6 @@ void write_profile(const std::filesystem::path& file, const Profile& profile);
 /// The profiles in profiles/, in the order of their GPUs' names.
 std::vector<Profile> shipped_profiles(const std::filesystem::path& root);
 
-/// The GPU of that name as the course's profile describes it, or else the default one.
-Machine target_machine(const std::filesystem::path& root, const std::string& gpu);
-
 /// A lesson's threshold on each GPU that the course has a profile of.
 std::map<std::string, double> shipped_thresholds(const Lesson& lesson);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "course/profile.hpp"
 
 namespace warplab {
@@ -18,24 +20,8 @@ std::string thresholds_text(const Lesson& lesson, const CheckOptions& options) {
   return text;
 }
 
-}  // namespace
-
-Threshold threshold_for(const Lesson& lesson, const CheckOptions& options, const std::string& gpu) {
-  if (options.threshold == 0) return {0, options.scale};  // Nothing is judged, as in calibrating.
-  const std::optional<LessonProfile> profile = find_profile(lesson, gpu);
-  Threshold threshold{
-      options.threshold.value_or(profile ? profile->threshold : lesson.default_threshold),
-      options.scale, !options.threshold && !profile};
-  if (!threshold.scale && profile && profile->scale != 0) threshold.scale = profile->scale;
-  return threshold;
-}
-
-void apply_threshold(LessonResult& result, const Lesson& lesson, const CheckOptions& options) {
+void judge_timing(LessonResult& result, const Lesson& lesson, const CheckOptions& options) {
   CheckResult& check = result[Check::bandwidth];
-  if (!result.gpu && check.status == Status::unmeasured)
-    check.summary += thresholds_text(lesson, options);
-  if (!result.bandwidth) return;
-
   Bandwidth& timed = *result.bandwidth;
   const Threshold threshold = threshold_for(lesson, options, result.gpu.value_or(""));
   timed.threshold = threshold.share;
@@ -58,6 +44,51 @@ void apply_threshold(LessonResult& result, const Lesson& lesson, const CheckOpti
                                 100 * timed.spread);
     result.bandwidth.reset();
   }
+}
+
+/// An answer that is fast enough needs no advice on speed. Any other gets what would gain most.
+void pass_on_advice(LessonResult& result) {
+  constexpr std::size_t most_advice = 3;
+  std::vector<Finding>& findings = result[Check::efficient].findings;
+  std::erase_if(findings, [](const Finding& finding) { return finding.advice; });
+  if (result.bandwidth ? result[Check::bandwidth].status == Status::pass
+                       : result.forecast->verdict() == Forecast::Verdict::pass)
+    return;
+  std::vector<Finding> advice;
+  for (const KernelProfile& kernel : result.kernels)
+    advice.insert(advice.end(), kernel.advice.begin(), kernel.advice.end());
+  std::ranges::stable_sort(advice, std::greater{}, &Finding::gain);
+  advice.resize(std::min(advice.size(), most_advice));
+  for (const Finding& own : advice) {
+    // A budget that is broken says the same of the kind, and has a picture.
+    if (std::ranges::none_of(findings, [&](const Finding& it) {
+          return it.kind == own.kind &&
+                 (it.where == own.where || (!it.advice && it.kind != Kind::technique));
+        }))
+      findings.push_back(own);
+  }
+}
+
+}  // namespace
+
+Threshold threshold_for(const Lesson& lesson, const CheckOptions& options, const std::string& gpu) {
+  if (options.threshold == 0) return {0, options.scale};  // Nothing is judged, as in calibrating.
+  const std::optional<LessonProfile> profile = find_profile(lesson, gpu);
+  Threshold threshold{
+      options.threshold.value_or(profile ? profile->threshold : lesson.default_threshold),
+      options.scale, !options.threshold && !profile};
+  if (!threshold.scale && profile && profile->scale != 0) threshold.scale = profile->scale;
+  return threshold;
+}
+
+void apply_threshold(LessonResult& result, const Lesson& lesson, const CheckOptions& options) {
+  CheckResult& check = result[Check::bandwidth];
+  if (!result.gpu && !result.forecast && check.status == Status::unmeasured)
+    check.summary += thresholds_text(lesson, options);
+  if (result.bandwidth) judge_timing(result, lesson, options);
+  if (!result.forecast) return;
+  result.forecast->threshold = threshold_for(lesson, options, result.forecast->gpu).share;
+  pass_on_advice(result);
 }
 
 }  // namespace warplab

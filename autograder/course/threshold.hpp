@@ -16,8 +16,8 @@ struct Threshold {
 /// That of the options, or else of the GPU's profile, or else the lesson's default.
 Threshold threshold_for(const Lesson& lesson, const CheckOptions& options, const std::string& gpu);
 
-/// Turns what a suite has measured into the verdict on `bandwidth`. With no GPU, it says what would
-/// be asked.
+/// Turns what a suite has measured into the verdict on `bandwidth`. A forecast gets its
+/// threshold too. With neither, it says what would be asked.
 void apply_threshold(LessonResult& result, const Lesson& lesson, const CheckOptions& options);
 
 }  // namespace warplab

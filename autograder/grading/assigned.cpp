@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "course/threshold.hpp"
 #include "grading/score.hpp"
 
 namespace warplab {
@@ -23,10 +24,14 @@ CheckOptions options_for(const Assignment& assignment, const Lesson& lesson, Che
 LessonResult check_on_other_gpu(const Lesson& lesson, const std::filesystem::path& file,
                                 const CheckOptions& options, const CheckListener& listener) {
   CheckOptions here = options;
+  if (here.forecast_gpu.empty()) here.forecast_gpu = options.gpu_model;
   here.gpu_model.clear();
   here.threshold = 0;
   here.scale.reset();
-  return as_timed_elsewhere(check(lesson, file, here, listener), options);
+  LessonResult result = as_timed_elsewhere(check(lesson, file, here, listener), options);
+  apply_threshold(result, lesson, options);
+  if (!options.hints) withhold_hints(result);
+  return result;
 }
 
 LessonResult as_timed_elsewhere(LessonResult result, const CheckOptions& options) {

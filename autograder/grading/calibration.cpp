@@ -80,15 +80,15 @@ LessonProfile calibrate(const Lesson& lesson, bool mistakes, Architecture gpu_ar
   return figures;
 }
 
-void store_calibration(const std::filesystem::path& file, const Machine& gpu, const Lesson& lesson,
-                       const LessonProfile& figures) {
+void store_calibration(const std::filesystem::path& file, const Machine& gpu,
+                       const std::map<std::string, LessonProfile>& lessons) {
   const FileLock turn(fmt::format("warplab-profile-{}.lock", getuid()));
   turn.hold(FileLock::Mode::exclusive);  // Another lesson may be calibrated at the same time.
   Profile profile = read_profile(file);
   profile.gpu = gpu.name;
-  profile.machine = gpu;
-  profile.nvcc = toolchain().version;
-  profile.lessons[lesson.name] = figures;
+  if (gpu.speeds || !profile.machine) profile.machine = gpu;
+  if (!lessons.empty() || profile.nvcc.empty()) profile.nvcc = toolchain().version;
+  for (const auto& [name, figures] : lessons) profile.lessons[name] = figures;
   write_profile(file, profile);
 }
 

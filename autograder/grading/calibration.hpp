@@ -17,8 +17,8 @@ Bandwidth time_answer(const Lesson& lesson, const std::filesystem::path& file,
 /// timed.
 LessonProfile calibrate(const Lesson& lesson, bool mistakes, Architecture gpu_architecture);
 
-/// Puts a lesson's figures in a profile's file, beside those of other lessons.
-void store_calibration(const std::filesystem::path& file, const Machine& gpu, const Lesson& lesson,
-                       const LessonProfile& figures);
+/// Puts a GPU's description and some lessons' figures in a profile's file, beside those of others.
+void store_calibration(const std::filesystem::path& file, const Machine& gpu,
+                       const std::map<std::string, LessonProfile>& lessons);
 
 }  // namespace warplab

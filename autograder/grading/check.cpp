@@ -18,20 +18,24 @@
 namespace warplab {
 namespace {
 
+std::string cases_to_run(const CheckOptions& options) {
+  if (options.only_time) return "Bandwidth/*";
+  return options.only_forecast ? "Large/*/timed_*" : "*";
+}
+
 LessonResult run_suite(const Lesson& lesson, const std::filesystem::path& file,
                        const CheckOptions& options, const CheckListener& listener) {
   const ScratchFolder folder;
-  Command command{
-      .arguments = {library_folder() / (lesson.name + "-suite"), "--file=" + file.string(),
-                    "--options=" + dump(options),
-                    // These outrank any GTEST_ variables, which could leave out cases.
-                    options.only_time ? "--gtest_filter=Bandwidth/*" : "--gtest_filter=*",
-                    "--gtest_repeat=1", "--gtest_shuffle=0", "--gtest_fail_fast=0",
-                    "--gtest_break_on_failure=0", "--gtest_output=", "--gtest_brief=1"},
-      .environment = {{"WARPLAB_COURSE", lesson.root},
-                      {"TMPDIR", folder.path()},
-                      {"GTEST_TOTAL_SHARDS", "1"},
-                      {"GTEST_SHARD_INDEX", "0"}}};
+  Command command{.arguments = {library_folder() / (lesson.name + "-suite"),
+                                "--file=" + file.string(), "--options=" + dump(options),
+                                // These outrank any GTEST_ variables, which could leave out cases.
+                                "--gtest_filter=" + cases_to_run(options), "--gtest_repeat=1",
+                                "--gtest_shuffle=0", "--gtest_fail_fast=0",
+                                "--gtest_break_on_failure=0", "--gtest_output=", "--gtest_brief=1"},
+                  .environment = {{"WARPLAB_COURSE", lesson.root},
+                                  {"TMPDIR", folder.path()},
+                                  {"GTEST_TOTAL_SHARDS", "1"},
+                                  {"GTEST_SHARD_INDEX", "0"}}};
   if (!options.which_gpu.empty()) command.environment["CUDA_VISIBLE_DEVICES"] = options.which_gpu;
 
   std::string output;

@@ -2,19 +2,31 @@
 
 #include <fmt/core.h>
 
+#include "course/gpus.hpp"
 #include "model/file.hpp"
 #include "model/json.hpp"
 #include "process/child.hpp"
 #include "process/host_failure.hpp"
 #include "process/host_lines.hpp"
+#include "process/machine_code.hpp"
 #include "process/scratch_folder.hpp"
 
 namespace warplab {
 
-Explanation explain(const Program& program, const ExplainOptions& options) {
+Explanation explain(const Program& compiled, const ExplainOptions& options) {
   const ScratchFolder folder;
   const std::string settings = folder / "settings.json";
-  Machine machine = default_machine();
+  Machine machine = options.gpu;
+  Program program = compiled;
+  std::string without_profile;
+  try {
+    program = assembled_for(compiled, machine.architecture, Sandbox::none);
+    require_speeds(machine);
+    write_listings(program, Sandbox::none);
+  } catch (const Error& error) {
+    without_profile = fmt::format("The kernels have no profile: {}.", error.what());
+    machine.speeds.reset();
+  }
   machine.memory_bytes = options.memory_mib << 20;
   write_file(
       settings,
@@ -54,6 +66,8 @@ Explanation explain(const Program& program, const ExplainOptions& options) {
   if (!heard && !exit.succeeded()) require_programs_to_start(Sandbox::none);
   if (exit.signal != 0 && !last_words) last_words = host_crash(exit.signal, false, {});
   if (last_words) explanation.findings.push_back(*last_words);
+  if (!without_profile.empty() && !explanation.lines.empty())
+    explanation.notes.push_back(without_profile);
   if (output_cut)
     explanation.notes.push_back(
         fmt::format("Only the first {} MiB of the output are kept.", max_kept_output_bytes >> 20));

@@ -22,6 +22,7 @@ struct ExplainOptions {
       0;  ///< For one block; 0 for a budget that grows with the memory in use.
   std::function<void(std::string_view)> on_output{};
   std::function<void(std::string_view)> on_progress{};
+  Machine gpu = default_machine();  ///< If it has speeds, the kernels are profiled.
 };
 
 /// Compiles a program with its own `main`, and runs it on the simulator. If it does not compile,

@@ -116,18 +116,35 @@ Claim stub(const Lesson& lesson, const CheckOptions& options) {
   return {file, "compiles, and fails correct", as_meant ? "" : outcome_text(result)};
 }
 
+/// A student is given only the advice that would gain most, and only while the answer is too slow.
+/// That depends on the GPU, so a mistake may name any that its kernels or its costly lines have.
+std::vector<Finding> all_advice(const LessonResult& result, const CheckResult& own) {
+  std::vector<Finding> all = own.findings;
+  for (const KernelProfile& kernel : result.kernels)
+    all.insert(all.end(), kernel.advice.begin(), kernel.advice.end());
+  for (const LineCost& line : result.lines) {
+    constexpr std::array kinds{Kind::uncoalesced, Kind::bank_conflict, Kind::local_memory,
+                               Kind::constant_scatter};
+    if (line.space == Space::local || line.traffic.cost > line.traffic.ideal)
+      all.push_back({.kind = kinds.at(static_cast<std::size_t>(line.space)),
+                     .where = line.where,
+                     .advice = true});
+  }
+  return all;
+}
+
 Claim mistake(const Lesson& lesson, const Path& file, const LessonResult& result) {
   const ExpectedFinding expected = expected_finding(file);
   const CheckResult& own = result[expected.check];
-  const auto found = std::ranges::find_if(own.findings, [&](const Finding& finding) {
+  const std::vector<Finding> findings = expected.advice ? all_advice(result, own) : own.findings;
+  const auto found = std::ranges::find_if(findings, [&](const Finding& finding) {
     return finding.kind == expected.kind && finding.advice == expected.advice &&
            (expected.lines.contains(finding.where.line) ||
             (!is_fault(finding.kind) && expected.lines.contains(finding.other.line)));
   });
   Claim claim{file,
               fmt::format("gets {}{}", name(expected.kind), expected.advice ? " advice" : "")};
-  if (found == own.findings.end() ||
-      own.status != (expected.advice ? Status::pass : Status::fail)) {
+  if (found == findings.end() || own.status != (expected.advice ? Status::pass : Status::fail)) {
     claim.problem = outcome_text(result);
     return claim;
   }

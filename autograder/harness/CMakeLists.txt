@@ -1,4 +1,4 @@
-warplab_component(harness EXPORTED USES warplab::device warplab::process warplab::course GTest::gmock)
+warplab_component(harness EXPORTED USES warplab::device warplab::forecast warplab::process warplab::course GTest::gmock)
 set_source_files_properties(memory_checks.cpp wrong/element_set.cpp wrong/values.cpp
                             PROPERTIES COMPILE_OPTIONS "${WARPLAB_HOT_OPTIONS}" SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -13,15 +13,8 @@ namespace {
 
 constexpr std::array budgeted_operations{Operation::load, Operation::store};
 
-// An excess under these parts of the whole plan's ideal is set-up, not the work.
+/// An excess under this part of the whole plan's ideal is set-up, not the work.
 constexpr double excess_that_fails = 0.05;
-constexpr double excess_worth_advice = 0.25;
-
-constexpr double cache_lines_worth_advice = 3;  // Times the fewest possible.
-constexpr std::uint64_t threads_to_fill_a_gpu = 32 << 10;
-
-/// A multiprocessor holds 32 blocks at most, so blocks under 64 threads leave it part empty.
-constexpr double threads_for_a_full_multiprocessor = 64;
 
 double real(std::uint64_t count) {
   return static_cast<double>(count);
@@ -52,12 +45,6 @@ class CostJudge {
       if (budget_.shared_ratio) check_ratio(Space::shared, operation, *budget_.shared_ratio);
       if (budget_.bytes_per_request) check_width(operation, *budget_.bytes_per_request);
     }
-    if (!findings_.empty()) return findings_;
-    advise_on_lines();
-    advise_on_cache_lines();
-    if (budget_.bytes_in_flight) advise_on_flight(*budget_.bytes_in_flight);
-    findings_.insert(findings_.end(), seen_.spills.begin(), seen_.spills.end());
-    for (Finding& finding : findings_) finding.advice = true;
     return findings_;
   }
 
@@ -212,59 +199,6 @@ class CostJudge {
          .example = line.worst});
   }
 
-  void advise_on_lines() {
-    std::vector<LineCost> heavy = lines_;
-    std::erase_if(heavy, [&](const LineCost& line) {
-      const Traffic sum = total(lines_, line.space, line.operation);
-      return line.space != Space::local &&
-             real(sum.cost - sum.ideal) < excess_worth_advice * whole_ideal_;
-    });
-    for (Finding& advice : cost_advice(heavy)) {
-      if (std::ranges::count(findings_, advice.kind, &Finding::kind) == 0)
-        findings_.push_back(std::move(advice));
-    }
-  }
-
-  void advise_on_cache_lines() {
-    if (std::ranges::count(findings_, Kind::uncoalesced, &Finding::kind) != 0) return;
-    const Traffic sum = total(lines_, Space::global, Operation::load);
-    const double fewest =
-        std::max(real(sum.requests), real(sum.ideal) * sector_bytes / cache_line_bytes);
-    if (real(sum.cache_lines) <= cache_lines_worth_advice * fewest) return;
-    const LineCost line =
-        top_line(Space::global, Operation::load, [](const Traffic& it) { return it.cache_lines; });
-    findings_.push_back(
-        {.kind = Kind::uncoalesced,
-         .where = line.where,
-         .message = fmt::format("a global load spans {} of 128 bytes on average, and the cache "
-                                "looks each one up by itself",
-                                counted(real(sum.cache_lines) / real(sum.requests), "line")),
-         .suggestion = "Let the 32 lanes of a warp lie along one row: make the block 32 or more "
-                       "threads wide in x.",
-         .example = line.worst});
-  }
-
-  void advise_on_flight(double least) {
-    const double per_thread =
-        real(seen_.input_bytes) / real(seen_.techniques.load_batches * warp_size);
-    const double threads = real(seen_.block_threads);
-    if (per_thread < least) {
-      findings_.push_back(
-          {Kind::few_bytes_in_flight, main_load(),
-           fmt::format(
-               "a thread loads {} and then waits for them, where {} or more keep the memory busy",
-               counted(per_thread, "byte"), least),
-           "Let each thread start several loads, or wider ones, before it needs any. A loop with a "
-           "constant count lets the compiler do that."});
-    } else if (per_thread * threads / threads_for_a_full_multiprocessor < least) {
-      findings_.push_back(
-          {Kind::few_bytes_in_flight, main_load(),
-           fmt::format("blocks of {} leave each multiprocessor with too few loads in flight",
-                       counted(threads, "thread")),
-           "Use blocks of 128 threads or more."});
-    }
-  }
-
   const Budget& budget_;
   const Observation& seen_;
   std::vector<LineCost> lines_;
@@ -281,19 +215,6 @@ bool has_too_many_atomics(const Budget& budget, const Observation& seen) {
 
 std::vector<Finding> judge_costs(const Budget& budget, const Observation& seen) {
   return CostJudge(budget, seen).run();
-}
-
-std::optional<Finding> judge_grid(const Launch& launch) {
-  const std::uint64_t threads = launch.grid.count() * launch.block.count();
-  if (threads >= threads_to_fill_a_gpu) return std::nullopt;
-  return Finding{
-      .kind = Kind::few_bytes_in_flight,
-      .message =
-          fmt::format("the largest launch has {} in all, and a GPU runs some 100,000 at once",
-                      counted(real(threads), "thread")),
-      .suggestion = "Size the grid to the data, or to the device with an occupancy query.",
-      .advice = true,
-      .stack = launch.stack};
 }
 
 std::string budget_text(const Budget& budget) {

@@ -56,11 +56,6 @@ TEST(Budgets, FailNoOneForACostThatMayNotBeReal) {
   EXPECT_FALSE(any_failure(judge_costs(ratios, seen)));
 }
 
-TEST(Budgets, AdviseOnAGridThatCannotFillAGpu) {
-  EXPECT_EQ(judge_grid({{0, "kernel"}, {16}, {256}})->kind, Kind::few_bytes_in_flight);
-  EXPECT_FALSE(judge_grid({{0, "kernel"}, {132}, {256}}));
-}
-
 TEST(Budgets, CountPassesOverTheInput) {
   EXPECT_TRUE(judge_costs({.input_passes = 1.5}, {.passes = 1.5}).empty());
   EXPECT_EQ(judge_costs({.input_passes = 1.5}, {.passes = 2}).at(0).kind, Kind::technique);

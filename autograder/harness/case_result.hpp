@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/sampling.hpp"
+#include "forecast/forecaster.hpp"
 #include "harness/budget.hpp"
 #include "harness/case.hpp"
 
@@ -36,7 +37,8 @@ struct CaseResult {
   std::vector<Finding> faults;
   std::optional<Observation> seen;
   std::optional<Measurement> timing;
-  Launch largest_launch{};  ///< The one with the most threads.
+  std::optional<forecast::Call> call;  ///< At a timed size, on the simulator.
+  Launch largest_launch{};             ///< The one with the most threads.
 };
 
 }  // namespace warplab

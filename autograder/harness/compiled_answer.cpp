@@ -81,6 +81,12 @@ void CompiledAnswer::locate(LessonResult& result) const {
   for (CheckResult& check : result.checks) locate(check.findings);
   if (program) look_up_host_lines(result.lines, *program, sandbox_);
   for (LineCost& line : result.lines) keep_inside(line.where);
+  if (result.forecast) keep_inside(result.forecast->where);
+  for (KernelProfile& kernel : result.kernels) {
+    keep_inside(kernel.where);
+    keep_inside(kernel.limit_line);
+    locate(kernel.advice);
+  }
 }
 
 }  // namespace warplab

@@ -7,7 +7,7 @@
 #include "device/garbage.hpp"
 #include "device/timed_copy.hpp"
 #include "harness/wrong/wrong_output.hpp"
-#include "process/compiler.hpp"
+#include "process/machine_code.hpp"
 #include "process/toolchain.hpp"
 
 namespace warplab {
@@ -78,8 +78,7 @@ class GpuRun {
       ++part.seed;
       part.draw_on_host();
     });
-    const std::uint64_t moved =
-        workload_.moved_bytes.value_or(workload_.bytes_of(true) + workload_.bytes_of(false));
+    const std::uint64_t moved = workload_.moved();
     const GpuTools& tools = device_.tools();
     const GpuTurn::Alone alone(gpu_.turn);  // First, so that those who wait hold no copy buffers.
     TimedCopy copy(tools, moved, workload_.seed);

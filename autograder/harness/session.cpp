@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "course/profile.hpp"
+#include "course/gpus.hpp"
 #include "device/garbage.hpp"
 #include "harness/wrong/rerun.hpp"
 #include "model/allowance.hpp"
@@ -63,6 +63,10 @@ Session::Session(Lesson subject, std::filesystem::path file, CheckOptions option
   } catch (const Error& no_gpu) {
     without_gpu_ = fmt::format("needs a GPU, and {}", no_gpu.what());
   }
+  std::string target = options_.forecast_gpu.empty() ? options_.gpu_model : options_.forecast_gpu;
+  if (target.empty() && gpu_name_ && target_machine(lesson.root, *gpu_name_).speeds)
+    target = *gpu_name_;
+  target_gpu_ = target_machine(lesson.root, target);
 }
 
 Session::~Session() {
@@ -143,8 +147,11 @@ std::uint64_t Session::seed_of(const Case& which) const {
 }
 
 std::unique_ptr<Simulator> Session::new_simulator(Stage stage) {
-  auto simulator = std::make_unique<Simulator>(
-      *answer().program, stage, target_machine(lesson.root, options_.gpu_model), options_.sandbox);
+  if (stage == Stage::large && !target_)
+    target_.emplace(target_gpu_, *answer().program, options_.sandbox);
+  auto simulator =
+      std::make_unique<Simulator>(stage == Stage::large ? target_->program : *answer().program,
+                                  stage, target_gpu_, options_.sandbox);
   simulator->device.environment().threads =
       options_.threads != 0 ? options_.threads : granted_cores();
   return simulator;
@@ -245,6 +252,8 @@ LessonResult Session::result() {
   }
   CheckResult& bandwidth = result[Check::bandwidth];
   if (!gpu_name_ && bandwidth.status == Status::unmeasured) bandwidth.summary = without_gpu_;
+  if (target_ && result[Check::efficient].status != Status::skipped)
+    target_->add_forecast(lesson, results_, result);
   result.seed = options_.seed;
   result.quick = options_.quick;
   result.notes.insert(result.notes.begin(), notes_.begin(), notes_.end());

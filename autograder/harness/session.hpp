@@ -6,6 +6,7 @@
 #include "harness/compiled_answer.hpp"
 #include "harness/gpu_run.hpp"
 #include "harness/simulated_run.hpp"
+#include "harness/target.hpp"
 #include "harness/verdict.hpp"
 
 namespace warplab {
@@ -57,6 +58,8 @@ class Session {
   std::optional<std::string> gpu_name_;
   std::string without_gpu_;  // Why there is none.
   std::optional<CompiledAnswer> answer_;
+  Machine target_gpu_;
+  std::optional<Target> target_;  // From the large stage on.
   std::map<Stage, std::unique_ptr<Simulator>> simulators_;
   std::optional<Gpu> gpu_;
   std::vector<CaseResult> results_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "analysis/writers.hpp"
+#include "forecast/sampler.hpp"
 #include "harness/wrong/wrong_output.hpp"
 #include "model/text.hpp"
 
@@ -49,11 +50,13 @@ class SimulatedRun {
     simulator.techniques.restart();
     auto& observers = device_.environment().observers = simulator.checks.observers();
     observers.insert(observers.end(), {&simulator.costs, &simulator.techniques, &writers_});
+    if (which.timed) device_.environment().everywhere = &sampler_;
   }
   SimulatedRun(const SimulatedRun&) = delete;
   ~SimulatedRun() {
     device_.environment().observers = simulator_.checks.observers();
     device_.environment().watchpoint = nullptr;
+    device_.environment().everywhere = nullptr;
   }
 
   void follow(BufferByte byte) {
@@ -67,6 +70,7 @@ class SimulatedRun {
     const std::vector<Finding> of_kernels = simulator_.checks.log.findings();
     if (ended) {
       result_.seen = observation();
+      if (result_.which.timed) result_.call = sampled_call();
       check_memory();
     }
     collect_faults(of_kernels);
@@ -153,8 +157,8 @@ class SimulatedRun {
   [[nodiscard]] Observation observation() const {
     const sim::Counts& counts = device_.environment().counts;
     const auto input = static_cast<double>(workload_.bytes_of(true));
-    Observation seen{simulator_.costs.lines(), simulator_.costs.spills(),
-                     simulator_.techniques.techniques(), workload_.bytes_of(true),
+    Observation seen{simulator_.costs.lines(), simulator_.techniques.techniques(),
+                     workload_.bytes_of(true),
                      static_cast<double>(counts.global_atomics) * 1024 / input};
     const std::uint64_t loaded =
         total(seen.lines, Space::global, Operation::load).bytes - seen.techniques.polled_bytes;
@@ -162,11 +166,21 @@ class SimulatedRun {
     if (result_.which.large)
       seen.input_bytes =
           static_cast<std::uint64_t>(static_cast<double>(loaded) / std::max(seen.passes, 1.0));
-    seen.block_threads = result_.largest_launch.block.count();
     for (const Step& step : plan_) {
       if (const auto* launch = std::get_if<Launch>(&step)) seen.kernels.insert(launch->kernel);
     }
     return seen;
+  }
+
+  [[nodiscard]] forecast::Call sampled_call() const {
+    forecast::Call call{sampler_.samples(), {}, workload_.moved()};
+    for (const Step& step : plan_) {
+      if (const auto* fill = std::get_if<Fill>(&step))
+        call.fills.push_back(fill->row.bytes * fill->rows);
+      if (const auto* upload = std::get_if<Upload>(&step))
+        call.fills.push_back(upload->bytes.size());
+    }
+    return call;
   }
 
   void check_memory() {
@@ -271,6 +285,7 @@ class SimulatedRun {
   CaseResult result_;
   Placement placement_{workload_, device_, simulator_.recorder};
   Writers writers_;
+  forecast::Sampler sampler_{device_.memory(), simulator_.gpu};
   Plan plan_;
   std::map<const Part*, Digest> inputs_;
   std::map<const Part*, Reference> references_;
@@ -280,7 +295,8 @@ class SimulatedRun {
 }  // namespace
 
 Simulator::Simulator(const Program& program, Stage stage, const Machine& target, Sandbox sandbox)
-    : device(program, stage == Stage::small ? small_machine(program.architecture) : target, target),
+    : gpu(target),
+      device(program, stage == Stage::small ? small_machine(program.architecture) : target, target),
       recorder(program, device, printed, stage == Stage::large, sandbox),
       garbage(2 * static_cast<std::size_t>(target.shared_per_multiprocessor)) {
   device.environment().garbage = garbage;

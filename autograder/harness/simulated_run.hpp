@@ -27,6 +27,7 @@ struct Simulator {
   /// In the large stage the device answers as the target.
   Simulator(const Program& program, Stage stage, const Machine& target, Sandbox sandbox);
 
+  Machine gpu;  ///< The target.
   Printed printed;
   SimulatedDevice device;
   Recorder recorder;

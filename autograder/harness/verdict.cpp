@@ -168,12 +168,10 @@ CheckResult efficient(const Lesson& lesson, Results results) {
       add_finding(findings, finding);
   }
   for (const CaseResult* result : timed) {
-    const bool is_new = !std::ranges::includes(judged_kernels, result->seen->kernels);
-    std::vector<Finding> own = is_new ? judge_costs(budget, *result->seen) : std::vector<Finding>{};
-    if (const auto advice = judge_grid(result->largest_launch)) own.push_back(*advice);
-    for (const Finding& finding : own) add_finding(findings, in_context(finding, *result, lesson));
+    if (std::ranges::includes(judged_kernels, result->seen->kernels)) continue;
+    for (const Finding& finding : judge_costs(budget, *result->seen))
+      add_finding(findings, in_context(finding, *result, lesson));
   }
-  std::ranges::stable_partition(findings, [](const Finding& it) { return !it.advice; });
   CheckResult check =
       concluded(findings, !small.empty() && !atomics_in_doubt,
                 atomics_in_doubt

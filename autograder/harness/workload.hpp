@@ -99,6 +99,11 @@ struct Workload {
   }
 
   [[nodiscard]] std::uint64_t bytes_of(bool inputs) const;
+
+  /// What its share of cudaMemcpy is counted by.
+  [[nodiscard]] std::uint64_t moved() const {
+    return moved_bytes.value_or(bytes_of(true) + bytes_of(false));
+  }
   [[nodiscard]] std::uint64_t bytes() const;
   [[nodiscard]] std::vector<std::uint64_t> words() const;
 

@@ -73,6 +73,7 @@ struct Finding {
   bool advice = false;      ///< Advice fails nothing.
   CallStack stack{};        ///< Stands in for `where` until it has been looked up.
   CallStack other_stack{};  ///< Likewise for `other`.
+  double gain = 0;          ///< Of advice on speed: the part of the time that it would save.
   int signal = 0;           ///< For a crash of the host code, what ended it.
   /// The size that shows it when it is run alone, as `check --size` does. Empty if there is none.
   std::vector<std::uint64_t> size{};

@@ -55,6 +55,8 @@ struct KernelProfile {
   std::uint64_t shared_bytes = 0;  ///< For each block, static and dynamic.
   double occupancy = 0;            ///< The part of a multiprocessor's warps that it can fill.
   OccupancyLimit occupancy_limit = OccupancyLimit::threads;
+  double theoretical_occupancy =
+      0;  ///< With a grid that is large enough, as Nsight Compute has it.
 
   LevelBytes bytes;
   std::uint64_t flops = 0;         ///< A fused multiply-add is two.

@@ -31,9 +31,10 @@ WARPLAB_DEFINE_JSON(RequestTimes, sector_ns, line_ns)
 // NOLINTEND(misc-use-internal-linkage)
 WARPLAB_DEFINE_JSON(Speeds, clock_ghz, gflops, double_gflops, launch_ns, next_launch_ns,
                     block_start_ns, block_gap_ns, memcpy_gb_per_s, memcpy_ns, read_gb_per_s,
-                    write_gb_per_s, copy_gb_per_s, unordered_copy_gb_per_s, scattered_reads,
-                    scattered_writes, reading_latency, copying_latency, l2_latency_ns, l2_loads,
-                    l2_stores, atomic_ns, atomic_latency_ns, fence_ns)
+                    write_gb_per_s, copy_gb_per_s, unordered_copy_gb_per_s, drifting_copy_gb_per_s,
+                    part_sector_ns, scattered_reads, scattered_writes, reading_latency,
+                    copying_latency, l2_latency_ns, l2_loads, l2_stores, atomic_ns,
+                    atomic_latency_ns, fence_ns)
 WARPLAB_DEFINE_JSON(Roofs, gpu, gb_per_s, gflops)
 
 void to_json(Json& json, const Machine& value) {
@@ -76,7 +77,8 @@ void to_json(Json& json, const KernelProfile& value) {
           {"registers", value.registers},
           {"shared_bytes", value.shared_bytes},
           {"occupancy", value.occupancy},
-          {"occupancy_limit", name(value.occupancy_limit)}};
+          {"occupancy_limit", name(value.occupancy_limit)},
+          {"theoretical_occupancy", value.theoretical_occupancy}};
   for (const auto& [key, level] : byte_levels) json["bytes"][key] = (value.bytes.*level).sum();
   for (const auto& [key, level] : byte_levels)
     json["bytes_written"][key] = (value.bytes.*level).written;
@@ -103,6 +105,7 @@ void from_json(const Json& json, KernelProfile& value) {
            .shared_bytes = json.at("shared_bytes"),
            .occupancy = json.at("occupancy"),
            .occupancy_limit = named(json.at("occupancy_limit"), OccupancyLimit::grid),
+           .theoretical_occupancy = json.at("theoretical_occupancy"),
            .flops = json.at("flops"),
            .instructions = json.at("instructions"),
            .active_lanes = json.at("active_lanes"),

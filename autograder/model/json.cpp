@@ -104,6 +104,7 @@ void to_json(Json& json, const Finding& value) {
   if (value.example) json["example"] = *value.example;
   if (!value.stack.empty()) json["stack"] = value.stack;
   if (!value.other_stack.empty()) json["other_stack"] = value.other_stack;
+  if (value.gain != 0) json["gain"] = std::round(value.gain * 1000) / 1000;
   if (value.signal != 0) json["signal"] = value.signal;
   if (!value.size.empty()) json["size"] = value.size;
   if (value.map) json["map"] = *value.map;
@@ -119,6 +120,7 @@ void from_json(const Json& json, Finding& value) {
            .advice = json.at("advice"),
            .stack = json.value("stack", CallStack{}),
            .other_stack = json.value("other_stack", CallStack{}),
+           .gain = json.value("gain", 0.0),
            .signal = json.value("signal", 0)};
   if (!json.at("other_line").is_null()) value.other = {json.at("other_file"), json["other_line"]};
   if (json.contains("example")) value.example = json["example"].get<Example>();

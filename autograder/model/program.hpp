@@ -22,6 +22,8 @@ struct KernelResources {
 struct CompiledModule {
   std::string ptx_file;
   std::map<std::string, KernelResources> kernels;
+
+  [[nodiscard]] std::string listing_file() const { return ptx_file + ".sass"; }
 };
 
 /// CUDA sources as nvcc compiled them, linked to the stand-in runtime.

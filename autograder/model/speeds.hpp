@@ -30,7 +30,7 @@ struct Speeds {
   double double_gflops = 0;
 
   double launch_ns = 0;       ///< An empty kernel, between two events.
-  double next_launch_ns = 0;  ///< What each further one adds.
+  double next_launch_ns = 0;  ///< What each further one adds, besides its work.
   double block_start_ns = 0;  ///< From one block's start to the next, over the whole card.
   double block_gap_ns = 0;    ///< From a block's end until another can use its place.
 
@@ -40,6 +40,8 @@ struct Speeds {
   double write_gb_per_s = 0;
   double copy_gb_per_s = 0;
   double unordered_copy_gb_per_s = 0;  ///< With long runs of bytes, in no order.
+  double drifting_copy_gb_per_s = 0;   ///< By one wave of blocks, with a grid-stride loop.
+  double part_sector_ns = 0;           ///< What a sector adds if only a part of it is stored.
   /// How much longer a copy takes if its reads, or its writes, come in short runs.
   std::array<double, scattered_run_bytes.size()> scattered_reads{};
   std::array<double, scattered_run_bytes.size()> scattered_writes{};

@@ -56,19 +56,28 @@ std::string counted(double number, std::string_view noun) {
   return fmt::format("{} {}{}", digits, noun, shown == 1 ? "" : "s");
 }
 
-std::string plain_name(const std::string& mangled) {
+std::string instance_name(const std::string& mangled) {
   if (!mangled.starts_with("_Z")) return mangled;
   const std::unique_ptr<char, void (*)(void*)> full(
       abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
   if (!full) return mangled;
-  std::string outside_brackets;
-  int depth = 0;
+  std::string name;
+  int parentheses = 0;  // Outside a template's arguments.
+  int brackets = 0;
   for (const char letter : std::string_view(full.get())) {
-    if (letter == '(' || letter == '<') ++depth;
-    if (depth == 0) outside_brackets += letter;
-    if (letter == ')' || letter == '>') --depth;
+    if (letter == '<' && parentheses == 0) ++brackets;
+    if (letter == '(' && brackets == 0) ++parentheses;
+    if (parentheses == 0) name += letter;
+    if (parentheses == 0 && brackets == 0 && (letter == ':' || letter == ' ')) name.clear();
+    if (letter == '>' && parentheses == 0) --brackets;
+    if (letter == ')' && brackets == 0) --parentheses;
   }
-  return outside_brackets.substr(outside_brackets.find_last_of(": ") + 1);
+  return name;
+}
+
+std::string plain_name(const std::string& mangled) {
+  const std::string name = instance_name(mangled);
+  return name.substr(0, name.find('<'));
 }
 
 }  // namespace warplab

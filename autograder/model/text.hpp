@@ -34,4 +34,7 @@ std::string counted(double number, std::string_view noun);
 /// The name that a mangled symbol has in the source, without namespaces or arguments.
 std::string plain_name(const std::string& mangled);
 
+/// The same with a template's arguments: "tile<32>".
+std::string instance_name(const std::string& mangled);
+
 }  // namespace warplab

@@ -20,9 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::chrono::seconds compile_patience{300};
-constexpr std::uint64_t compile_memory_bytes = std::uint64_t{8} << 30;
-constexpr std::uint64_t compile_file_bytes = std::uint64_t{1} << 30;
 constexpr Architecture newest_architecture{90};
 
 // For `explain`, host code calls the runtime before each load and store, as it would call
@@ -302,24 +299,6 @@ void require_programs_to_start(Sandbox sandbox) {
     throw Error("even an empty program does not start on this machine: {}. See docs/setup.md",
                 trimmed(outcome.output));
   }
-}
-
-std::string assemble(const std::string& ptx_file, Architecture architecture, Sandbox sandbox) {
-  const ScratchFolder folder;
-  const Command command{
-      {toolchain().ptxas, "-lineinfo", fmt::format("-arch=sm_{}", architecture.name()), ptx_file,
-       "-o", folder / "code"},
-      folder.path(),
-      {},
-      compile_memory_bytes,
-      compile_file_bytes};
-  const Outcome outcome =
-      run(confined(command, sandbox, Confinement::tool, {ptx_file}), compile_patience);
-  if (!outcome.exit.succeeded()) {
-    throw Error("CUDA {} cannot make code for this GPU (sm_{}): {}", toolchain().version,
-                architecture.name(), trimmed(outcome.output));
-  }
-  return read_file(folder / "code");
 }
 
 }  // namespace warplab

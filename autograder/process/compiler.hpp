@@ -42,10 +42,6 @@ Program compile(const Build& build, const std::filesystem::path& folder);
 /// the runtime, which may be the machine's fault and must then not cost the student.
 void require_programs_to_start(Sandbox sandbox);
 
-/// Machine code for a GPU.
-std::string assemble(const std::string& ptx_file, Architecture architecture,
-                     Sandbox sandbox = Sandbox::none);
-
 /// Whether a build may read this file from one of its include folders.
 bool is_header(const std::filesystem::path& file);
 

@@ -9,6 +9,10 @@
 /// the tool finds an error in it, or is seen to pass a limit that the manual states.
 namespace warplab {
 
+inline constexpr std::chrono::seconds compile_patience{300};
+inline constexpr std::uint64_t compile_memory_bytes = std::uint64_t{8} << 30;
+inline constexpr std::uint64_t compile_file_bytes = std::uint64_t{1} << 30;
+
 /// The want of memory or disk, or the killing, that a tool's output tells of before any error in
 /// the source. It completes "the compiler ...".
 std::optional<std::string> machine_fault_in(const std::string& output);

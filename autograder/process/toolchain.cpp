@@ -58,6 +58,12 @@ const Toolchain& toolchain() {
   return tools;
 }
 
+fs::path disassembler() {
+  const fs::path fetched = prefix_folder() / "bin" / "nvdisasm";
+  return fs::canonical(find_tool(
+      fs::exists(fetched) ? fetched : toolchain().nvcc.parent_path() / "nvdisasm", "nvdisasm"));
+}
+
 fs::path find_on_path(const std::string& name) {
   const char* path = std::getenv("PATH");
   for (const std::string& folder : split(path != nullptr ? path : "", ':')) {

@@ -22,6 +22,10 @@ const Toolchain& toolchain();
 /// The toolchain behind `nvcc`, which may be a link or a script.
 Toolchain toolchain_of(const std::filesystem::path& nvcc);
 
+/// nvdisasm, which only the forecast needs: the toolkit's own, or the one that the launcher has
+/// fetched, or one on the PATH. Throws an Error if there is none.
+std::filesystem::path disassembler();
+
 /// Throws an Error if there is no such program.
 std::filesystem::path find_on_path(const std::string& name);
 

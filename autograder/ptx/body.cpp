@@ -58,7 +58,7 @@ class BodyReader {
       }
       return;
     }
-    Instruction instruction;
+    Instruction instruction{.line = tokens_.line()};
     if (tokens_.accept("@")) instruction.guard = read_operand(max_operand_depth);
     const std::string_view word = tokens_.word();
     if (tokens_.accept(":")) return read_label(word);

@@ -68,6 +68,7 @@ struct Instruction {
   std::optional<Operand> guard;
   std::vector<Operand> operands;
   int location = -1;  ///< Index into Module::locations.
+  int line = 0;       ///< In the PTX text.
 
   [[nodiscard]] bool has(std::string_view modifier) const;
 

@@ -16,6 +16,7 @@ class Tokens {
 
   /// The token in view; empty at the end of the text.
   [[nodiscard]] std::string_view peek() const { return token_; }
+  [[nodiscard]] int line() const { return line_; }
   [[nodiscard]] bool at_word() const;
   [[nodiscard]] bool at_number() const;
   [[nodiscard]] bool at_directive() const { return token_.starts_with('.'); }

@@ -117,10 +117,13 @@ std::string profile_opening(const std::vector<KernelProfile>& kernels,
 }  // namespace
 
 std::string occupancy_text(const KernelProfile& kernel) {
-  constexpr std::array limits{"threads", "registers", "shared memory", "blocks per SM",
-                              "the grid's size"};
+  constexpr std::array limits{"threads", "registers", "shared memory", "blocks per SM"};
   // With every warp's place taken, there is no limit to speak of.
   if (kernel.occupancy >= 1) return percent_text(kernel.occupancy);
+  if (kernel.occupancy_limit == OccupancyLimit::grid) {
+    return fmt::format("{}, but the grid fills only {}", percent_text(kernel.theoretical_occupancy),
+                       percent_text(kernel.occupancy));
+  }
   return fmt::format("{}, limited by {}", percent_text(kernel.occupancy),
                      limits.at(static_cast<std::size_t>(kernel.occupancy_limit)));
 }

@@ -1,4 +1,4 @@
-warplab_component(runtime USES warplab::device)
+warplab_component(runtime USES warplab::device warplab::forecast)
 set_source_files_properties(api_harmless.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # These run at each of the program's loads, stores and allocations.

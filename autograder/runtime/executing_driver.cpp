@@ -11,6 +11,8 @@
 #include "analysis/costs/costs.hpp"
 #include "analysis/fault_checks.hpp"
 #include "device/simulated_device.hpp"
+#include "forecast/forecaster.hpp"
+#include "forecast/sampler.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "runtime/address_space.hpp"
@@ -41,6 +43,7 @@ class ExecutingDriver : public Driver {
         instructions_(settings.at("instructions")) {
     device_.environment().observers = checks_.observers();
     device_.environment().observers.push_back(&costs_);
+    if (properties().speeds) device_.environment().everywhere = &sampler_;
     device_.environment().print = [](std::string_view text) {
       std::fwrite(text.data(), 1, text.size(), stdout);
     };
@@ -191,6 +194,24 @@ class ExecutingDriver : public Driver {
   }
 
   void at_exit() override {
+    Explanation explanation = findings_so_far();
+    try {
+      explanation.kernels =
+          forecast::profile_kernels(sampler_.samples(), device_.program(), properties());
+    } catch (const Error& error) {
+      explanation.notes.push_back(fmt::format("The kernels have no profile: {}.", error.what()));
+    }
+    if (!explanation.kernels.empty()) explanation.roofs = forecast::roofs_of(properties());
+    forecast::order_by_gain(explanation.findings, explanation.kernels);
+    publish(explanation);
+  }
+
+ private:
+  static void publish(const Explanation& explanation) {
+    tell({{"say", "explanation"}, {"explanation", explanation}});
+  }
+
+  Explanation findings_so_far() {
     checks_.streams.settle_guesses();
     Explanation explanation{.findings = checks_.log.findings(),
                             .lines = costs_.lines(),
@@ -202,10 +223,9 @@ class ExecutingDriver : public Driver {
     for (const Finding& advice : cost_advice(explanation.lines))
       explanation.findings.push_back(advice);
     for (const Finding& advice : costs_.spills()) explanation.findings.push_back(advice);
-    tell({{"say", "explanation"}, {"explanation", explanation}});
+    return explanation;
   }
 
- private:
   /// The host can read managed memory at any time, so it is a result as soon as a kernel ends.
   void check_shared_results() {
     for (const Address address : managed_) {
@@ -216,7 +236,8 @@ class ExecutingDriver : public Driver {
 
   /// Sends each new fault at once, in case the program goes on to crash.
   void publish_news() {
-    if (std::exchange(published_, checks_.log.size()) != checks_.log.size()) at_exit();
+    if (std::exchange(published_, checks_.log.size()) != checks_.log.size())
+      publish(findings_so_far());
   }
 
   void show_progress(double done) {
@@ -231,6 +252,7 @@ class ExecutingDriver : public Driver {
   SimulatedDevice device_;
   FaultChecks checks_{device_.memory()};
   Costs costs_{device_.program(), true};
+  forecast::Sampler sampler_{device_.memory(), device_.properties()};
   std::uint64_t instructions_;
   bool can_bypass_legacy_stream_ = can_bypass_legacy_stream();
   std::set<Address> managed_;

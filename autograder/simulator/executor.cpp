@@ -12,14 +12,12 @@ void run(const Grid& grid, Environment& environment) {
   constexpr std::uint64_t last_blocks = 2;
 
   Residents residents(grid, environment);
+  environment.notify(&Observer::on_grid_start, grid);
   run_watched(residents, environment.watched_ops);
-  if (residents.all_done()) return;
-
-  run_in_parallel(residents, last_blocks);
-  if (residents.all_done()) return;
-
-  run_watched(residents, last_blocks * environment.watched_ops);
+  if (!residents.all_done()) run_in_parallel(residents, last_blocks);
+  if (!residents.all_done()) run_watched(residents, last_blocks * environment.watched_ops);
   if (!residents.all_done()) run_in_parallel(residents, 0);
+  environment.notify(&Observer::on_grid_end, grid);
 }
 
 }  // namespace warplab::sim

@@ -39,6 +39,8 @@ struct Counts {
 struct Environment {
   GlobalMemory& memory;
   std::vector<Observer*> observers{};
+  /// Hears of unwatched blocks too, each from the thread that runs it.
+  Observer* everywhere = nullptr;
   std::function<void(std::string_view)> print{};  ///< Gets the text of each `printf`.
   std::function<void(double)> progress{};         ///< Gets the share of blocks that are done.
 
@@ -55,7 +57,7 @@ struct Environment {
 
   template <typename... Params, typename... Args>
   void notify(void (Observer::*event)(Params...), Args&&... args) const {
-    Audience{observers}.notify(event, args...);
+    Audience{observers, everywhere}.notify(event, args...);
   }
 };
 

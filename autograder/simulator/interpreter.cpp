@@ -106,26 +106,27 @@ void Interpreter::begin_turn(Audience audience, WriteLog* log, const Turn& so_fa
 }
 
 Turn Interpreter::run_watched(Block& block, std::uint64_t ops) {
-  begin_turn({environment_.observers}, nullptr, {});
+  begin_turn({environment_.observers, environment_.everywhere}, nullptr, {});
   watched_ = true;
   const auto each = static_cast<std::int64_t>(ops / block.warps.size()) + 1;
   return run_turn(block, ops, std::min(watched_warp_quantum, each));
 }
 
 Turn Interpreter::run_beside_others(Block& block, WriteLog& log, std::size_t log_bytes) {
-  begin_turn({}, &log, {});
+  begin_turn({{}, environment_.everywhere}, &log, {});
   log_bytes_ = log_bytes;
   return run_turn(block, parallel_block_quantum, parallel_warp_quantum);
 }
 
 void Interpreter::run_held(Block& block, Turn& turn) {
-  begin_turn({}, nullptr, turn);
+  begin_turn({{}, environment_.everywhere}, nullptr, turn);
   for (Warp& warp : block.warps) {
     if (std::exchange(warp.held, false)) run_warp(warp, held_warp_quantum);
   }
   turn = turn_;
   if (pass_.waited_for_block) turn.end = Turn::stalled;
-  if (block.live_threads == 0) turn.end = Turn::finished;
+  if (block.live_threads != 0 || std::exchange(turn.end, Turn::finished) == Turn::finished) return;
+  audience_.notify(&Observer::on_block_end, block);
 }
 
 Turn Interpreter::run_turn(Block& block, std::uint64_t block_quantum, std::int64_t warp_quantum) {
@@ -140,7 +141,10 @@ Turn Interpreter::run_turn(Block& block, std::uint64_t block_quantum, std::int64
       run_warp(warp, warp_quantum);
       any_held = any_held || warp.held;
     }
-    if (block.live_threads == 0) return ended(Turn::finished);
+    if (block.live_threads == 0) {
+      audience_.notify(&Observer::on_block_end, block);
+      return ended(Turn::finished);
+    }
     if (watched_ && (pass_.published || pass_.paused)) return ended(Turn::published);
     if (pass_.waited_for_block && !pass_.exited) return ended(Turn::stalled);
     if (pass_.paused || (any_held && !pass_.advanced)) return ended(Turn::preempted);

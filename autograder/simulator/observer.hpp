@@ -67,10 +67,15 @@ class Observer {
  public:
   virtual ~Observer() = default;
 
+  /// Once for each launch. One that halts has no end.
+  virtual void on_grid_start(const Grid& /*grid*/) {}
+  virtual void on_grid_end(const Grid& /*grid*/) {}
+
   /// A launch starts, or observers see it again after on_unwatched(). Then the blocks that they
   /// have seen before do not come back, and only blocks that they see are running.
   virtual void on_launch(const Grid& /*grid*/) {}
   virtual void on_block_start(Block& /*block*/) {}
+  virtual void on_block_end(const Block& /*block*/) {}
   virtual void on_access(const Access& /*access*/) {}
   virtual void on_fence(Warp& /*warp*/, const Op& /*op*/, Mask /*lanes*/) {}
   virtual void on_meeting(const Meeting& /*meeting*/) {}
@@ -113,10 +118,12 @@ class Observer {
 /// The observers that hear of an event.
 struct Audience {
   std::span<Observer* const> observers;
+  Observer* everywhere = nullptr;
 
   template <typename... Params, typename... Args>
   void notify(void (Observer::*event)(Params...), Args&&... args) const {
     for (Observer* observer : observers) (observer->*event)(args...);
+    if (everywhere != nullptr) (everywhere->*event)(args...);
   }
 };
 

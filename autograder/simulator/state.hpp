@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -15,11 +16,21 @@ namespace warplab::sim {
 struct Block;
 struct Warp;
 
+inline constexpr int max_threads = 1024;  ///< Of the host, that run blocks side by side.
+
+/// The bits of Warp::traced that stay set while a block runs unwatched.
+inline constexpr std::uint8_t traced_everywhere = 0x80;
+
 struct Grid {
   const Kernel& kernel;
   const Launch& launch;
   int multiprocessors = 1;
   std::uint64_t resident_blocks = 4096;  ///< As many as the GPU holds at once.
+
+  /// No block's slot is as large.
+  [[nodiscard]] std::size_t slots() const {
+    return std::min(launch.grid.count(), resident_blocks + max_threads);
+  }
 };
 
 /// Lanes of one warp that are at the same op.

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "device/garbage.hpp"
-#include "process/compiler.hpp"
+#include "process/machine_code.hpp"
 #include "process/toolchain.hpp"
 
 namespace warplab {

@@ -26,18 +26,9 @@ void TechniqueWatch::on_launch(const sim::Grid& grid) {
   }
 }
 
-void TechniqueWatch::on_block_start(sim::Block& block) {
-  batches_.resize(std::max<std::size_t>(batches_.size(), block.warps.back().slot + 1));
-  for (const sim::Warp& warp : block.warps) batches_[warp.slot] = {};
-}
-
 void TechniqueWatch::on_meeting(const sim::Meeting& meeting) {
   if (sim::is_shuffle(meeting.op().collective))
     note_use(Technique::shuffles, meeting.warp->block->grid->launch, meeting.op());
-}
-
-void TechniqueWatch::on_barrier(sim::Block& /*block*/, const sim::Barrier& barrier) {
-  for (const sim::Arrival& arrival : barrier.arrivals) batches_[arrival.warp->slot] = {};
 }
 
 void TechniqueWatch::on_access(const sim::Access& access) {
@@ -61,19 +52,8 @@ void TechniqueWatch::on_access(const sim::Access& access) {
     } else if (flag_arrays_.contains(array)) {
       techniques_.polled_bytes +=
           static_cast<std::uint64_t>(access.bytes) * std::popcount(access.lanes);
-      return;
     }
   }
-  Batch& batch = batches_[access.warp->slot];
-  if (!is_load) {
-    batch.stored_since = true;
-    return;
-  }
-  if (batch.last_load == nullptr || &op <= batch.last_load ||
-      (batch.stored_since && !op.memory.read_only)) {
-    ++techniques_.load_batches;
-  }
-  batch = {&op};
 }
 
 }  // namespace warplab

@@ -14,10 +14,6 @@ struct Techniques {
   std::uint64_t bytes_into_shared = 0;    ///< Stored there, on the way from input to output.
   std::uint64_t bytes_out_of_shared = 0;  ///< Loaded from there, on that way.
 
-  /// Groups of global loads that a warp can have in flight together. A barrier ends one, and so
-  /// do the next turn of a loop and a global store that a later load may depend on.
-  std::uint64_t load_batches = 0;
-
   /// Loaded to see what other blocks have published. How often that takes depends on the schedule.
   std::uint64_t polled_bytes = 0;
 
@@ -28,10 +24,8 @@ struct Techniques {
 class TechniqueWatch : public sim::Observer {
  public:
   void on_launch(const sim::Grid& grid) override;
-  void on_block_start(sim::Block& block) override;
   void on_access(const sim::Access& access) override;
   void on_meeting(const sim::Meeting& meeting) override;
-  void on_barrier(sim::Block& block, const sim::Barrier& barrier) override;
 
   /// Forgets the run so far. What was worked out from each kernel's code is kept.
   void restart();
@@ -39,18 +33,12 @@ class TechniqueWatch : public sim::Observer {
   [[nodiscard]] const Techniques& techniques() const { return techniques_; }
 
  private:
-  struct Batch {
-    const sim::Op* last_load = nullptr;
-    bool stored_since = false;
-  };
-
   void note_use(Technique technique, const Launch& launch, const sim::Op& op);
 
   Techniques techniques_;
   std::set<const sim::Kernel*> launched_;
   std::map<const sim::Kernel*, std::set<const ptx::Instruction*>> on_the_way_;
   const std::set<const ptx::Instruction*>* current_ = nullptr;
-  std::vector<Batch> batches_;                // By warp slot.
   std::set<const sim::Region*> flag_arrays_;  // Those with a volatile or atomic write.
 };
 

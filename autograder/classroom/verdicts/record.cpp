@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "classroom/formats/digest.hpp"
-#include "course/profile.hpp"
+#include "course/gpus.hpp"
 #include "course/stored.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"

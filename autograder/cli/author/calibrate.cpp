@@ -6,6 +6,7 @@
 #include "cli/common/progress_line.hpp"
 #include "cli/common/slurm_job.hpp"
 #include "cli/common/syntax.hpp"
+#include "cli/common/thresholds.hpp"
 #include "device/gpu.hpp"
 #include "grading/calibration.hpp"
 #include "grading/ladder.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 struct CalibrateArguments : LessonArguments {
   SlurmRequest slurm;
+  bool only_speeds = false;
 };
 
 void print_figures(const Lesson& lesson, const LessonProfile& figures) {
@@ -37,6 +39,12 @@ void print_figures(const Lesson& lesson, const LessonProfile& figures) {
   for (const auto& [kernel, share] : figures.ladder) row(share, "example", kernel);
 }
 
+void print_speeds(const Machine& gpu) {
+  const Speeds& speeds = *gpu.speeds;
+  fmt::print("The {} copies {:.0f} GB/s, makes {:.0f} GFLOP/s, and waits {:.0f} ns for a load.\n",
+             gpu.name, speeds.copy_gb_per_s, speeds.gflops, speeds.reading_latency.front().mean_ns);
+}
+
 LessonProfile timed_lesson(const Lesson& lesson) {
   ProgressLine progress;
   progress.show("timing the answers to " + lesson.name);
@@ -47,12 +55,16 @@ LessonProfile timed_lesson(const Lesson& lesson) {
 
 int run_calibrate(const CalibrateArguments& arguments) {
   const Course course = open_course();
-  const std::vector<Lesson> lessons = chosen_lessons(course, arguments.lessons);
+  const std::vector<Lesson> lessons =
+      arguments.only_speeds ? std::vector<Lesson>() : chosen_lessons(course, arguments.lessons);
   if (goes_to_slurm(arguments.slurm))
     return run_as_slurm_job(arguments.slurm, "gpu", {memory_to_check(lessons), true});
   const std::string gpu = chosen_gpu("gpu").value_or("");
   std::set<std::filesystem::path> files;  // A private lesson's figures stay in its own folder.
-  if (!arguments.json) fmt::print("Shares of cudaMemcpy on the {}\n", gpu);
+  const Machine machine = probed_gpu();
+  store_calibration(*files.insert(profile_file(course.root, gpu, false)).first, machine, {});
+  if (!arguments.json) print_speeds(machine);
+  if (!arguments.json && !lessons.empty()) fmt::print("Shares of cudaMemcpy on the {}\n", gpu);
   std::string failures;
   for (const Lesson& lesson : lessons) {
     LessonProfile figures;
@@ -64,7 +76,7 @@ int run_calibrate(const CalibrateArguments& arguments) {
     }
     const std::filesystem::path file = profile_file(lesson.root, gpu, false);
     files.insert(file);
-    store_calibration(file, gpu_properties(), lesson, figures);
+    store_calibration(file, machine, {{lesson.name, figures}});
     if (!arguments.json) print_figures(lesson, figures);
   }
   Json together = Json::object();
@@ -81,8 +93,11 @@ int run_calibrate(const CalibrateArguments& arguments) {
 
 void add_calibrate(CommandLine& line) {
   auto [command, arguments] =
-      line.add("calibrate", "Measure this GPU's thresholds, and write its profile", run_calibrate);
+      line.add("calibrate", "Measure this GPU's speeds and thresholds, and write its profile",
+               run_calibrate);
   add_lessons(command, arguments);
+  command.add_flag("--speeds", arguments.only_speeds,
+                   "Only the speeds that the forecast needs. The thresholds stay as they are");
   add_slurm_options(command, arguments.slurm);
 }
 

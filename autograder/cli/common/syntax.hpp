@@ -20,6 +20,11 @@ inline void add_device_option(CLI::App& command, std::string& device) {
       ->capture_default_str();
 }
 
+inline void add_gpu_option(CLI::App& command, std::string& gpu) {
+  command.add_option("--gpu", gpu,
+                     "Forecast for this GPU: a profile's model, or a part such as H200");
+}
+
 inline void add_quick_flag(CLI::App& command, bool& quick) {
   command.add_flag("--quick", quick, "Leave out the large sizes, so that a pass does not count");
 }

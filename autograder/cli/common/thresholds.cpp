@@ -1,10 +1,25 @@
 #include "cli/common/thresholds.hpp"
 
 #include "cli/common/warning.hpp"
-#include "device/gpu.hpp"
+#include "course/gpus.hpp"
+#include "device/probes.hpp"
 #include "grading/calibration.hpp"
+#include "process/file_lock.hpp"
+#include "process/machine_code.hpp"
+#include "process/toolchain.hpp"
 
 namespace warplab::cli {
+
+Machine probed_gpu() {
+  Machine gpu = gpu_properties();
+  const FileLock turn(gpu_lock_name());
+  turn.hold(FileLock::Mode::exclusive);
+  gpu.speeds =
+      measure_speeds(library_folder(), [](const std::string& ptx_file, Architecture architecture) {
+        return assemble(ptx_file, architecture);
+      });
+  return gpu;
+}
 
 void calibrate_if_needed(const Lesson& lesson, const std::string& gpu) {
   const std::optional<LessonProfile> profile = find_profile(lesson, gpu);
@@ -19,8 +34,10 @@ void calibrate_if_needed(const Lesson& lesson, const std::string& gpu) {
   fmt::print(stderr, "Timing the solutions of lesson {} on the {}, once, to set its threshold.\n",
              lesson.number, gpu);
   try_to("calibrate", [&] {
-    store_calibration(profile_file(lesson.root, gpu, true), gpu_properties(), lesson,
-                      calibrate(lesson, false, gpu_properties().architecture));
+    store_calibration(profile_file(lesson.root, gpu, true), gpu_properties(),
+                      {{lesson.name, calibrate(lesson, false, gpu_properties().architecture)}});
+    if (!target_machine(lesson.root, gpu).speeds)
+      store_calibration(profile_file(lesson.root, gpu, true), probed_gpu(), {});
   });
 }
 

@@ -3,8 +3,12 @@
 #include <string>
 
 #include "course/lesson.hpp"
+#include "model/machine.hpp"
 
 namespace warplab::cli {
+
+/// This machine's GPU, with its speeds. It waits until it has the GPU to itself.
+Machine probed_gpu();
 
 /// Times the solutions, if the GPU has no profile of the lesson, or an outdated one that was made
 /// here. A failure is only a warning.

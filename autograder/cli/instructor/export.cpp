@@ -2,7 +2,7 @@
 
 #include "cli/common/placing.hpp"
 #include "cli/common/syntax.hpp"
-#include "course/profile.hpp"
+#include "course/gpus.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "packaging/containers.hpp"

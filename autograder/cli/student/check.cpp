@@ -4,6 +4,7 @@
 #include "cli/student/checking.hpp"
 #include "cli/student/page_file.hpp"
 #include "cli/student/running_check.hpp"
+#include "course/gpus.hpp"
 #include "course/own_files.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
@@ -20,6 +21,7 @@ struct CheckArguments : RunArguments {
   std::string file;
   std::string html_file;
   std::optional<std::string> size;
+  std::string gpu;
   std::string assignment;
   SlurmRequest slurm;
 };
@@ -68,6 +70,7 @@ int run_check(const CheckArguments& arguments) {
   CheckOptions options = check_options(arguments);
   options.quick = arguments.quick;
   options.only_size = only_size;
+  if (!arguments.gpu.empty()) options.forecast_gpu = gpu_named(course.root, arguments.gpu);
   const Audience audience = arguments.for_watch ? Audience::watch
                             : arguments.json    ? Audience::script
                                                 : Audience::person;
@@ -110,6 +113,7 @@ void add_check(CommandLine& line) {
       ->excludes(solutions)
       ->check(CLI::ExistingFile);
   add_quick_flag(command, arguments.quick);
+  add_gpu_option(command, arguments.gpu);
   command.add_option("--html", arguments.html_file,
                      "Also write a page: pictures, and the source shaded by cost");
   command.add_option("--size", arguments.size, "Run only this size, such as 1000 or 33x65")

@@ -5,6 +5,7 @@
 #include "cli/common/progress_line.hpp"
 #include "cli/common/syntax.hpp"
 #include "cli/student/page_file.hpp"
+#include "course/gpus.hpp"
 #include "model/json.hpp"
 #include "report/explanation_page.hpp"
 #include "report/explanation_text.hpp"
@@ -22,6 +23,7 @@ struct ExplainArguments {
   std::uint64_t memory_mib = default_explain_mib;
   std::uint64_t instructions = 0;
   std::string html_file;
+  std::string gpu;
   bool json = false;
 };
 
@@ -36,6 +38,15 @@ int exit_status(const Explanation& explanation) {
   return explanation.exit_code == 0 ? exit_success : exit_failed;
 }
 
+Machine explained_gpu(const std::string& asked) {
+  const std::filesystem::path root = course_root();
+  if (!asked.empty()) return target_machine(root, gpu_named(root, asked));
+  const std::string assigned = own_assignment(open_course()).gpu;
+  if (!assigned.empty()) return target_machine(root, assigned);
+  const Machine own = target_machine(root, chosen_gpu("auto").value_or(""));
+  return own.speeds ? own : target_machine(root, "");
+}
+
 int run_explain(const ExplainArguments& arguments) {
   ProgressLine progress;
   bool mid_line = false;
@@ -46,6 +57,7 @@ int run_explain(const ExplainArguments& arguments) {
                          arguments.program_arguments,
                          arguments.memory_mib,
                          arguments.instructions};
+  options.gpu = explained_gpu(arguments.gpu);
   options.on_progress = [&](std::string_view text) {
     if (!mid_line) progress.show(text);
   };
@@ -96,6 +108,7 @@ void add_explain(CommandLine& line) {
       ->check(CLI::PositiveNumber);
   command.add_option("--html", arguments.html_file,
                      "Also write a page: pictures, and the source shaded by cost");
+  add_gpu_option(command, arguments.gpu);
   add_json_flag(command, arguments.json);
 }
 

@@ -37,7 +37,7 @@ struct alignas(64) Member {
 class Rounds {
  public:
   Rounds(Residents& residents, std::uint64_t last) : residents_(residents), last_(last) {
-    for (int member = 0; member < residents.environment.threads; ++member)
+    for (int member = 0; member < std::min(residents.environment.threads, max_threads); ++member)
       members_.emplace_back(residents.grid, residents.environment);
   }
 
@@ -89,6 +89,8 @@ class Rounds {
     if (seat.block == nullptr) {
       seat.block = member.spare != nullptr ? std::exchange(member.spare, nullptr) : &pool.take();
       pool.start(*seat.block, seat.index);
+      if (Observer* observer = residents_.environment.everywhere)
+        observer->on_block_start(*seat.block);
     }
     seat.turn = member.interpreter.run_beside_others(*seat.block, seat.log, log_bytes);
     if (seat.turn.end != Turn::finished) return;
@@ -154,7 +156,7 @@ class Rounds {
 void run_in_parallel(Residents& residents, std::uint64_t last) {
   residents.environment.notify(&Observer::on_unwatched);
   for (Block* block : residents.running) {
-    for (Warp& warp : block->warps) warp.traced = 0;
+    for (Warp& warp : block->warps) warp.traced &= traced_everywhere;
   }
   Rounds(residents, last).run();
 }

@@ -1,0 +1,1 @@
+warplab_component(forecast HOT USES warplab::analysis)

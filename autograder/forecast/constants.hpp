@@ -1,0 +1,65 @@
+#pragma once
+
+/// What the model takes to be the same on every GPU since Volta. All else comes from a profile's
+/// Speeds. Times are in cycles unless a name says otherwise.
+namespace warplab::forecast {
+
+// Latencies that a loop of dependent instructions shows.
+inline constexpr int shared_latency = 23;
+inline constexpr int l1_latency = 33;
+inline constexpr int special_latency = 18;
+inline constexpr int other_latency = 28;  ///< Of constants, special registers and votes.
+inline constexpr int barrier_latency = 20;
+inline constexpr int operand_latency = 10;  ///< Until a unit has read an instruction's registers.
+inline constexpr int branch_cycles = 6;
+
+// Rates.
+inline constexpr int cycles_a_constant = 2;
+inline constexpr int cycles_a_warp = 2;  ///< To start it, or to let it through a barrier.
+inline constexpr int tags_a_cycle = 4;
+inline constexpr double further_atomic_sector = 0.8;  ///< Of a turn, where a request has several.
+
+// No probe sees the rest by itself. They were chosen on two thirds of the answers in
+// tests/forecast.
+
+/// Conflicts in the register file cost a scheduler a cycle now and then.
+inline constexpr double cycles_an_issue = 1.1;
+
+/// How far ahead of a unit its queue lets the askers get.
+inline constexpr int l1_queue = 256;
+inline constexpr int l2_load_queue = 64;
+inline constexpr int l2_store_queue = 256;
+/// How far a multiprocessor can draw ahead of its part of device memory, while others lag.
+inline constexpr int dram_credit = 8000;
+
+/// A scheduler stays with a warp for so many accesses in a row.
+inline constexpr int accesses_in_a_burst = 8;
+/// L1 joins stores to so many lines, each for so long.
+inline constexpr int outgoing_lines = 6;
+inline constexpr int outgoing_cycles = 30;
+
+/// L2 waits so long for the rest of a sector, and another block's part comes too late so often.
+inline constexpr double part_sector_patience_ns = 150;
+inline constexpr double late_from_other_blocks = 0.45;
+
+/// Of a probe's latency, this is its own instructions and its way through L1.
+inline constexpr double probe_overhead_ns = 55;
+/// A request with half the sectors comes back this much sooner.
+inline constexpr double halving_ns = 15;
+/// Loads of one block share less of their luck than those of a probe's one warp.
+inline constexpr double latency_spread = 1.15;
+/// The part of device memory's queue that lies on the way to L2, and so delays a hit too.
+inline constexpr double queue_before_l2 = 0.5;
+/// A fence goes to L2 and back for the stores before it, and then for itself.
+inline constexpr double queues_in_a_fence = 4;
+
+/// A block that looks back waits for the slowest of so many before it. A block's sum is seen so
+/// many trips to L2 after it could have been, and all blocks that start meanwhile must be read
+/// past.
+inline constexpr int predecessors = 4;
+inline constexpr int trips_of_a_flag = 3;
+
+/// Each half of a large L2 cache keeps a copy of what it fetches from the other.
+inline constexpr double l2_without_copies = 0.75;
+
+}  // namespace warplab::forecast

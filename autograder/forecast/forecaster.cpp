@@ -1,0 +1,195 @@
+#include "forecast/forecaster.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "forecast/advice.hpp"
+#include "forecast/limit.hpp"
+#include "model/error.hpp"
+#include "model/file.hpp"
+#include "model/text.hpp"
+
+namespace warplab::forecast {
+namespace {
+
+constexpr int fewest_registers = 16;  // That a launch gives a thread.
+
+std::uint64_t whole(double count) {
+  return std::llround(count);
+}
+
+void add_bytes(LevelBytes& bytes, const LaunchForecast& launch, double weight) {
+  for (const Tally& tally : launch.work.tallies) {
+    const auto add = [&](LevelBytes::Both& level, double count) {
+      (tally.kind == Step::load ? level.read : level.written) += whole(weight * count);
+    };
+    if (tally.memory == Pattern::constant) continue;
+    add(tally.memory == Pattern::shared ? bytes.shared : bytes.requested, tally.bytes);
+    add(bytes.l1, tally.sectors * sector_bytes);
+  }
+  bytes.l2.read += whole(weight * launch.l2_read);
+  bytes.l2.written += whole(weight * launch.l2_written);
+  bytes.dram.read += whole(weight * launch.dram_read);
+  bytes.dram.written += whole(weight * launch.dram_written);
+}
+
+/// All of a kernel's samples.
+KernelProfile profile_of(const std::vector<const LaunchSample*>& samples, const Listing& listing,
+                         const KernelResources& resources, const Machine& gpu) {
+  const KernelCode& code = *samples.front()->code;
+  KernelProfile kernel{.name = instance_name(code.symbol.name),
+                       .where = code.where,
+                       .registers = std::max(resources.registers, fewest_registers)};
+  std::optional<Subject> longest;
+  double ns = 0;
+  for (const LaunchSample* sample : samples) {
+    const Subject own{*sample, forecast_launch(*sample, listing, resources, gpu), resources, gpu};
+    const LaunchForecast& launch = own.launch;
+    const double weight = sample->weight;
+    kernel.launches += sample->launches;
+    add_bytes(kernel.bytes, launch, weight);
+    kernel.flops += whole(weight * launch.work.flops);
+    kernel.instructions += whole(weight * launch.work.instructions);
+    kernel.active_lanes += weight * launch.work.instructions * launch.work.active_lanes;
+    ns += own.whole_ns();
+    for (std::size_t at = 0; at < limit_count; ++at) kernel.busy[at] += weight * launch.busy_ns[at];
+    if (!longest || own.whole_ns() > longest->whole_ns()) longest.emplace(own);
+  }
+  kernel.active_lanes /= std::max(static_cast<double>(kernel.instructions), 1.0);
+  for (double& busy : kernel.busy) busy /= ns;
+  kernel.forecast_ms = ns / 1e6;
+
+  const LaunchSample& sample = longest->sample;
+  kernel.grid = sample.grid;
+  kernel.block = sample.block;
+  kernel.shared_bytes = code.static_shared + sample.dynamic_shared;
+  kernel.occupancy = longest->occupancy();
+  kernel.theoretical_occupancy = longest->part_filled(longest->launch.most);
+  kernel.occupancy_limit = longest->launch.occupancy.limit;
+  const Diagnosis diagnosis = diagnose(*longest);
+  kernel.limit = diagnosis.limit;
+  kernel.reason = diagnosis.reason;
+  kernel.limit_line = diagnosis.where;
+  kernel.advice = advise(*longest, diagnosis);
+  for (Finding& advice : kernel.advice) advice.gain *= longest->whole_ns() / ns;
+  return kernel;
+}
+
+/// How far the measured share may lie from the forecast, as a part of it. A kernel that keeps
+/// device memory busy is the easiest to foresee. The hardest are those whose blocks wait for each
+/// other, and those whose stores crowd L2, where much depends on their exact order.
+double doubt_of(const Call& call, const KernelProfile& longest) {
+  constexpr double least = 0.05;
+  constexpr double usual = 0.13;
+  constexpr double most = 0.25;
+  const auto busy = [&](Limit unit) { return longest.busy[static_cast<std::size_t>(unit)]; };
+  const auto looks_back = [](const LaunchSample& it) { return look_back_of(it).window != 0; };
+  if (busy(Limit::l2) > 0.7 || std::ranges::any_of(call.launches, looks_back)) return most;
+  const double next_busiest =
+      std::max({busy(Limit::l1), busy(Limit::instructions), busy(Limit::atomics)});
+  return std::lerp(usual, least, std::pow(busy(Limit::dram), 4) * (1 - std::pow(next_busiest, 2)));
+}
+
+/// Only the task knows how many bytes would do.
+void advise_on_passes(std::vector<KernelProfile>& kernels, KernelProfile& longest,
+                      std::uint64_t moved) {
+  constexpr double worth_advice = 1.1;
+  double bytes = 0;
+  for (const KernelProfile& kernel : kernels) bytes += static_cast<double>(kernel.bytes.dram.sum());
+  const double passes = bytes / static_cast<double>(moved);
+  if (passes < worth_advice) return;
+  const std::string message = fmt::format(
+      "{:.2g} times as many bytes pass through device memory as the task needs", passes);
+  if (longest.limit == Limit::dram) longest.reason += " But " + message + ".";
+  longest.advice.push_back(
+      {.kind = Kind::technique,
+       .where = longest.limit_line,
+       .message = message,
+       .suggestion = kernels.size() > 1 || longest.launches > 1
+                         ? "The cache keeps little from one launch to the next. Do the work in one "
+                           "pass, and keep what it needs again in registers or shared memory."
+                         : "Load each element once. What is needed twice must be needed again "
+                           "soon, by the same block or its neighbours.",
+       .advice = true,
+       .gain = (1 - 1 / passes) * longest.busy[static_cast<std::size_t>(Limit::dram)]});
+  std::ranges::stable_sort(longest.advice, std::greater{}, &Finding::gain);
+}
+
+}  // namespace
+
+std::vector<KernelProfile> profile_kernels(std::span<const LaunchSample> samples,
+                                           const Program& program, const Machine& gpu) {
+  std::vector<std::vector<const LaunchSample*>> groups;
+  for (const LaunchSample& sample : samples) {
+    const auto own =
+        std::ranges::find(groups, sample.code, [](const auto& it) { return it[0]->code; });
+    (own == groups.end() ? groups.emplace_back() : *own).push_back(&sample);
+  }
+  std::map<int, std::map<std::string, Listing>> listings;
+  std::vector<KernelProfile> kernels;
+  for (const auto& group : groups) {
+    const Symbol& symbol = group.front()->code->symbol;
+    const CompiledModule& module = program.modules.at(symbol.module);
+    const auto [own, is_new] = listings.try_emplace(symbol.module);
+    if (is_new) own->second = read_listings(read_file(module.listing_file()));
+    if (!own->second.contains(symbol.name))
+      throw Error("nvdisasm lists no code for `{}`", plain_name(symbol.name));
+    kernels.push_back(
+        profile_of(group, own->second[symbol.name], module.kernels.at(symbol.name), gpu));
+  }
+  return kernels;
+}
+
+void order_by_gain(std::vector<Finding>& findings, const std::vector<KernelProfile>& kernels) {
+  double ms = 0;
+  for (const KernelProfile& kernel : kernels) ms += kernel.forecast_ms;
+  for (Finding& finding : findings) {
+    for (const KernelProfile& kernel : kernels) {
+      for (const Finding& own : kernel.advice) {
+        if (finding.advice && own.kind == finding.kind && own.where == finding.where)
+          finding.gain += own.gain * kernel.forecast_ms / ms;
+      }
+    }
+  }
+  std::ranges::stable_sort(findings, std::greater{}, [](const Finding& finding) {
+    return !finding.advice || is_fault(finding.kind) ? 2 : finding.gain;
+  });
+}
+
+Roofs roofs_of(const Machine& gpu) {
+  return {gpu.name, gpu.speeds->copy_gb_per_s, gpu.speeds->gflops};
+}
+
+CallForecast forecast_call(const Call& call, const Program& program, const Machine& gpu) {
+  const Speeds& speeds = *gpu.speeds;
+  CallForecast result{{gpu.name}, profile_kernels(call.launches, program, gpu)};
+  if (result.kernels.empty()) throw Error("the function launches no kernel");
+  double ns = speeds.launch_ns - speeds.next_launch_ns;
+  for (const std::uint64_t bytes : call.fills)
+    ns += speeds.next_launch_ns + static_cast<double>(bytes) / speeds.write_gb_per_s;
+  for (const KernelProfile& kernel : result.kernels) {
+    ns += kernel.forecast_ms * 1e6;
+  }
+  KernelProfile& longest =
+      *std::ranges::max_element(result.kernels, {}, &KernelProfile::forecast_ms);
+  for (KernelProfile& kernel : result.kernels) {
+    for (Finding& advice : kernel.advice) advice.gain *= kernel.forecast_ms * 1e6 / ns;
+  }
+  advise_on_passes(result.kernels, longest, call.moved_bytes);
+
+  const auto rounded = [](double share) { return std::round(share * 1000) / 1000; };
+  const double share =
+      (speeds.memcpy_ns + static_cast<double>(call.moved_bytes) / speeds.memcpy_gb_per_s) / ns;
+  const double doubt = doubt_of(call, longest);
+  result.forecast = {gpu.name,
+                     rounded(share),
+                     rounded(share * (1 - doubt)),
+                     rounded(share * (1 + doubt)),
+                     0,
+                     longest.limit,
+                     longest.reason,
+                     longest.limit_line};
+  return result;
+}
+
+}  // namespace warplab::forecast

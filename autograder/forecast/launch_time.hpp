@@ -1,0 +1,38 @@
+#pragma once
+
+#include "forecast/habits.hpp"
+#include "forecast/work.hpp"
+#include "model/forecast.hpp"
+#include "model/program.hpp"
+
+namespace warplab::forecast {
+
+/// One launch on one model of GPU.
+struct LaunchForecast {
+  Work work;
+  LookBack look_back;
+  Occupancy most;           ///< With a grid that is large enough,
+  Occupancy occupancy;      ///< and with its own.
+  int multiprocessors = 0;  ///< That have work.
+
+  double ns = 0;  ///< Without the time to launch it.
+  std::array<double, limit_count> busy_ns{};
+  double scattered_ns = 0;      ///< Of device memory's, that short runs and part sectors lose.
+  double atomics_after_ns = 0;  ///< In which only atomics are left to serve.
+  double tail_ns = 0;           ///< In which one long block runs alone.
+  double at_barriers = 0;       ///< As in Replay.
+  double on_flags = 0;
+
+  double latency_ns = 0;       ///< Of a load from device memory, as busy as it then is,
+  double busy_latency_ns = 0;  ///< and if it were nearly always busy.
+
+  double l2_read = 0;  ///< Bytes.
+  double l2_written = 0;
+  double dram_read = 0;
+  double dram_written = 0;
+};
+
+LaunchForecast forecast_launch(const LaunchSample& sample, const Listing& listing,
+                               const KernelResources& resources, const Machine& machine);
+
+}  // namespace warplab::forecast

@@ -1,0 +1,225 @@
+#include "forecast/limit.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/text.hpp"
+
+namespace warplab::forecast {
+namespace {
+
+/// Device memory and the starting of blocks can be busy nearly all the time. A multiprocessor's
+/// units cannot, since their askers come in bursts.
+constexpr double busy_stream = 0.9;
+constexpr double busy_unit = 0.72;
+constexpr double much_waiting = 0.3;
+
+std::string many(double count) {
+  if (count >= 1e9) return fmt::format("{:.3g} billion", count / 1e9);
+  return count >= 1e6 ? fmt::format("{:.3g} million", count / 1e6) : grouped(std::llround(count));
+}
+
+std::string size_text(double bytes) {
+  if (bytes >= 0.9995e9) return fmt::format("{:.3g} GB", bytes / 1e9);
+  if (bytes >= 0.9995e6) return fmt::format("{:.3g} MB", bytes / 1e6);
+  return bytes >= 1e4 ? fmt::format("{:.0f} KB", bytes / 1e3)
+                      : fmt::format("{:.2g} KB", bytes / 1e3);
+}
+
+double global_load_bytes(const Tally& tally) {
+  return tally.memory == Pattern::global && tally.kind == Step::load ? tally.bytes : 0;
+}
+
+class Diagnoser {
+ public:
+  explicit Diagnoser(const Subject& subject)
+      : subject_(subject), launch_(subject.launch), speeds_(*subject.gpu.speeds) {}
+
+  [[nodiscard]] Diagnosis run() const {
+    const double launching = subject_.sample.launches * speeds_.next_launch_ns;
+    if (launching > subject_.whole_ns() / 2) return short_launches();
+    if (part(Limit::dram) >= busy_stream) return dram();
+    if (part(Limit::launches) >= busy_stream) return block_starts();
+    const Limit busiest =
+        std::ranges::max({Limit::atomics, Limit::l2, Limit::l1, Limit::instructions}, {},
+                         [&](Limit unit) { return part(unit); });
+    const bool is_busy = part(busiest) >= busy_unit;
+    if (is_busy && busiest == Limit::atomics) return atomics();
+    if (2 * launch_.multiprocessors <= subject_.gpu.multiprocessors ||
+        launch_.tail_ns > much_waiting * launch_.ns)
+      return imbalance();
+    if (!is_busy) return latency();
+    if (busiest == Limit::l2) return l2();
+    return busiest == Limit::l1 ? l1() : instructions();
+  }
+
+ private:
+  [[nodiscard]] double part(Limit unit) const { return subject_.busy_ns(unit) / launch_.ns; }
+  [[nodiscard]] double blocks() const { return static_cast<double>(subject_.sample.grid.count()); }
+
+  [[nodiscard]] Diagnosis short_launches() const {
+    return {Limit::launches,
+            fmt::format("A launch takes {:.1f} µs, and the work in each only {:.2g}.",
+                        speeds_.next_launch_ns / 1e3, launch_.ns / 1e3),
+            subject_.line_of(-1)};
+  }
+
+  [[nodiscard]] Diagnosis dram() const {
+    std::string reason =
+        fmt::format("Device memory is busy {:.0f}% of the time, with {}.", 100 * part(Limit::dram),
+                    size_text(launch_.dram_read + launch_.dram_written));
+    if (const double lost = launch_.scattered_ns / launch_.ns; lost >= 0.05)
+      reason += fmt::format(" It loses {:.0f}% of that time, since the bytes come in short runs.",
+                            100 * lost);
+    return {Limit::dram, reason, subject_.main_load()};
+  }
+
+  [[nodiscard]] Diagnosis atomics() const {
+    const auto turns = [](const Tally& it) { return it.kind == Step::atomic ? it.sectors : 0; };
+    return {Limit::atomics,
+            fmt::format("{} atomics on a few addresses take turns, at {:.2g} ns each.",
+                        many(subject_.sum(turns)),
+                        subject_.busy_ns(Limit::atomics) / subject_.sum(turns)),
+            subject_.line_of(subject_.top(turns).source)};
+  }
+
+  [[nodiscard]] Diagnosis imbalance() const {
+    return {
+        Limit::imbalance,
+        launch_.tail_ns > much_waiting * launch_.ns
+            ? fmt::format("For {:.0f}% of the time one long block runs, and the other "
+                          "multiprocessors have nothing to do.",
+                          100 * launch_.tail_ns / launch_.ns)
+            : fmt::format("The grid has {}, and the GPU has {} multiprocessors to give them to.",
+                          counted(blocks(), "block"), subject_.gpu.multiprocessors),
+        subject_.line_of(-1)};
+  }
+
+  [[nodiscard]] Diagnosis block_starts() const {
+    return {Limit::launches,
+            fmt::format("The GPU starts a block every {:.2g} ns, and the grid has {} of them.",
+                        speeds_.block_start_ns, many(blocks())),
+            subject_.line_of(-1)};
+  }
+
+  [[nodiscard]] Diagnosis l2() const {
+    const bool stores = launch_.l2_written * speeds_.l2_stores.sector_ns >
+                        launch_.l2_read * speeds_.l2_loads.sector_ns;
+    const auto sectors = [&](const Tally& it) {
+      return (it.kind != Step::load) == stores ? it.sectors : 0;
+    };
+    const auto bytes = [&](const Tally& it) { return sectors(it) != 0 ? it.bytes : 0; };
+    return {
+        Limit::l2,
+        fmt::format(
+            "The L2 cache is busy {:.0f}% of the time. It {} {} in sectors, for {} that lanes {}.",
+            100 * part(Limit::l2), stores ? "takes" : "gives",
+            size_text(stores ? launch_.l2_written : launch_.l2_read),
+            size_text(subject_.sum(bytes)), stores ? "store" : "load"),
+        subject_.line_of(subject_.top(sectors).source)};
+  }
+
+  [[nodiscard]] Diagnosis l1() const {
+    const double cycles = subject_.sum([](const Tally& it) { return it.cycles; });
+    const double ideal = subject_.sum([](const Tally& it) { return it.ideal_cycles; });
+    const Tally top = subject_.top([](const Tally& it) { return it.cycles; });
+    std::string reason =
+        fmt::format("{} is busy {:.0f}% of the time, with {} wavefronts",
+                    top.memory == Pattern::constant ? "The constant cache"
+                                                    : "The unit that is L1 cache and shared memory",
+                    100 * part(Limit::l1), many(cycles));
+    reason += cycles > 1.1 * ideal ? fmt::format(", where {} would do.", many(ideal)) : ".";
+    return {Limit::l1, reason, subject_.line_of(top.source)};
+  }
+
+  [[nodiscard]] Diagnosis instructions() const {
+    const double warps =
+        blocks() * std::ceil(static_cast<double>(subject_.sample.block.count()) / warp_size);
+    std::map<SourceLine, double> sums;
+    for (const auto& [source, count] : launch_.work.instructions_by_source)
+      sums[subject_.line_of(source)] += count;
+    return {Limit::instructions,
+            fmt::format("The arithmetic units are busy {:.0f}% of the time. Each warp runs {} "
+                        "instructions, with {:.0f} of its 32 lanes on average.",
+                        100 * part(Limit::instructions), many(launch_.work.instructions / warps),
+                        launch_.work.active_lanes),
+            std::ranges::max_element(sums, {}, [](const auto& it) { return it.second; })->first};
+  }
+
+  [[nodiscard]] Diagnosis latency() const {
+    if (waits_for_blocks(subject_)) {
+      return {
+          Limit::latency,
+          launch_.look_back.chained
+              ? fmt::format("Each of the {} blocks waits for the one before, through the L2 cache.",
+                            many(blocks()))
+              : fmt::format("Blocks spend {:.0f}% of their time waiting for the flags of those "
+                            "before them, and load nothing meanwhile.",
+                            100 * std::min(launch_.on_flags, 1.0)),
+          subject_.line_of(launch_.look_back.instruction)};
+    }
+    if (!streams_from_memory(subject_)) {
+      return {
+          Limit::latency,
+          fmt::format("No unit is busy: each multiprocessor has {:.0f} warps, and they mostly wait "
+                      "for results{}.",
+                      subject_.occupancy() * subject_.gpu.threads_per_multiprocessor / warp_size,
+                      launch_.at_barriers > much_waiting ? " and at barriers" : ""),
+          subject_.main_load()};
+    }
+    // Little's law: the bytes in flight are the rate times the latency.
+    const double each = launch_.dram_read / launch_.multiprocessors;
+    return {Limit::latency,
+            fmt::format("Each multiprocessor has {} of loads in flight, and needs {} to keep "
+                        "device memory busy.",
+                        size_text(each / launch_.ns * launch_.latency_ns),
+                        size_text(each / subject_.busy_ns(Limit::dram) * launch_.busy_latency_ns)),
+            subject_.main_load()};
+  }
+
+  const Subject& subject_;
+  const LaunchForecast& launch_;
+  const Speeds& speeds_;
+};
+
+}  // namespace
+
+double Subject::whole_ns() const {
+  return sample.weight * launch.ns + sample.launches * gpu.speeds->next_launch_ns;
+}
+
+double Subject::part_filled(Occupancy occupancy) const {
+  return static_cast<double>(occupancy.blocks * round_up(sample.block.count(), warp_size)) /
+         gpu.threads_per_multiprocessor;
+}
+
+double Subject::busy_ns(Limit unit) const {
+  return launch.busy_ns[static_cast<std::size_t>(unit)];
+}
+
+SourceLine Subject::line_of(int source) const {
+  if (source < 0 || sample.code->instructions[source].where.line == 0) return sample.code->where;
+  return sample.code->instructions[source].where;
+}
+
+SourceLine Subject::main_load() const {
+  return line_of(top(global_load_bytes).source);
+}
+
+bool waits_for_blocks(const Subject& subject) {
+  return subject.launch.look_back.chained || subject.launch.on_flags > much_waiting;
+}
+
+bool streams_from_memory(const Subject& subject) {
+  constexpr double most_reuse = 8;
+  return subject.launch.dram_read * most_reuse > subject.sum(global_load_bytes) &&
+         subject.launch.dram_read > 0;
+}
+
+Diagnosis diagnose(const Subject& subject) {
+  return Diagnoser(subject).run();
+}
+
+}  // namespace warplab::forecast

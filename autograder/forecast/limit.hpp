@@ -1,0 +1,67 @@
+#pragma once
+
+#include <string>
+
+#include "forecast/launch_time.hpp"
+
+namespace warplab::forecast {
+
+/// A launch and its forecast, with the questions that a diagnosis and advice both ask.
+struct Subject {
+  const LaunchSample& sample;
+  LaunchForecast launch;
+  const KernelResources& resources;
+  const Machine& gpu;
+
+  /// Of all the launches that the sample stands for, with the time to launch them.
+  [[nodiscard]] double whole_ns() const;
+
+  [[nodiscard]] double occupancy() const { return part_filled(launch.occupancy); }
+  [[nodiscard]] double part_filled(Occupancy occupancy) const;
+  [[nodiscard]] double busy_ns(Limit unit) const;
+
+  /// The kernel's own line for -1.
+  [[nodiscard]] SourceLine line_of(int source) const;
+
+  /// The line that loads most from global memory.
+  [[nodiscard]] SourceLine main_load() const;
+
+  /// The tally with the most of something, or an empty one.
+  template <typename Measure>
+  [[nodiscard]] Tally top(Measure measure) const {
+    std::map<SourceLine, double> sums;
+    for (const Tally& tally : launch.work.tallies) sums[line_of(tally.source)] += measure(tally);
+    Tally best;
+    std::pair most(0.0, 0.0);
+    for (const Tally& tally : launch.work.tallies) {
+      const std::pair<double, double> own(sums[line_of(tally.source)], measure(tally));
+      if (own > most) best = tally;
+      most = std::max(most, own);
+    }
+    return best;
+  }
+
+  template <typename Measure>
+  [[nodiscard]] double sum(Measure measure) const {
+    double all = 0;
+    for (const Tally& tally : launch.work.tallies) all += measure(tally);
+    return all;
+  }
+};
+
+struct Diagnosis {
+  Limit limit = Limit::latency;
+  std::string reason;
+  SourceLine where;
+};
+
+/// The busiest unit names the limit. If none is busy, the warps wait, or there are too few blocks.
+Diagnosis diagnose(const Subject& subject);
+
+/// Whether its blocks spend much of their time on each other's flags.
+bool waits_for_blocks(const Subject& subject);
+
+/// Whether its loads mostly come from device memory, so that the bytes in flight decide.
+bool streams_from_memory(const Subject& subject);
+
+}  // namespace warplab::forecast

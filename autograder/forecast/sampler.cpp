@@ -1,0 +1,110 @@
+#include "forecast/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+#include <set>
+
+#include "analysis/tracers.hpp"
+#include "forecast/constants.hpp"
+
+namespace warplab::forecast {
+namespace {
+
+constexpr std::uint64_t traced_blocks = 16;
+constexpr std::uint64_t measured_blocks = 4096;
+constexpr int most_shapes = 8;  // Of one kernel, that get a sample each.
+
+/// Steps of the golden ratio fall in line with no row of the grid.
+std::set<std::uint64_t> blocks_to_trace(std::uint64_t count) {
+  std::set<std::uint64_t> chosen{0, count - 1};
+  for (int step = 1; chosen.size() < std::min(count, traced_blocks); ++step)
+    chosen.insert(static_cast<std::uint64_t>(std::fmod(step * std::numbers::phi, 1) *
+                                             static_cast<double>(count)));
+  return chosen;
+}
+
+double ops_of(const LaunchSample& sample) {
+  return sample.mean_length() * real(sample.grid.count());
+}
+
+}  // namespace
+
+Sampler::Sampler(const sim::GlobalMemory& memory, const Machine& target)
+    : memory_(memory), footprint_(std::llround(l2_without_copies * target.l2_bytes)) {}
+
+LaunchSample* Sampler::earlier_like(const Launch& launch) {
+  constexpr double alike = 0.2;
+  LaunchSample* nearest = nullptr;
+  double least = INFINITY;
+  int shapes = 0;
+  for (LaunchSample& sample : samples_) {
+    if (sample.code != kernel_->code) continue;
+    ++shapes;
+    const double distance = std::abs(std::log(static_cast<double>(sample.grid.count()) /
+                                              static_cast<double>(launch.grid.count()))) +
+                            (sample.block == launch.block ? 0 : 1) +
+                            (sample.dynamic_shared == launch.shared_bytes ? 0 : 1);
+    if (distance < least) nearest = &sample;
+    least = std::min(least, distance);
+  }
+  return least < alike || shapes >= most_shapes ? nearest : nullptr;
+}
+
+void Sampler::on_grid_start(const sim::Grid& grid) {
+  const Launch& launch = grid.launch;
+  kernel_ = &kernels_.try_emplace(&grid.kernel, grid.kernel, launch.kernel).first->second;
+  now_ = {kernel_->code, launch.grid, launch.block, launch.shared_bytes, launch.stack};
+  like_ = earlier_like(launch);
+  const std::uint64_t count = launch.grid.count();
+  if (like_ == nullptr) {
+    for (const std::uint64_t index : blocks_to_trace(count)) now_.blocks.push_back({index});
+  }
+  stride_ = (count + measured_blocks - 1) / measured_blocks;
+  while (std::gcd(stride_, count) != 1) ++stride_;
+  now_.lengths.resize((count + stride_ - 1) / stride_);
+  slots_.clear();
+  slots_.resize(grid.slots());
+  footprint_.start_launch(grid, memory_.bytes_in_use());
+}
+
+void Sampler::on_block_start(sim::Block& block) {
+  if (!std::ranges::binary_search(now_.blocks, block.index, {}, &BlockTrace::index)) return;
+  slots_.at(block.slot).tracer = std::make_unique<Tracer>(*kernel_, block);
+  for (sim::Warp& warp : block.warps) warp.traced |= tracing_sample;
+}
+
+void Sampler::on_step(sim::Warp& warp, const sim::Op& op, Mask lanes) {
+  if ((warp.traced & tracing_sample) != 0) slots_[warp.block->slot].tracer->step(warp, op, lanes);
+}
+
+void Sampler::on_access(const sim::Access& access) {
+  const sim::Block& block = *access.warp->block;
+  if ((access.warp->traced & tracing_sample) != 0) slots_[block.slot].tracer->access(access);
+  if (access.space == ptx::StateSpace::global)
+    footprint_.add(access, kernel_->ops[block.grid->kernel.index_of(*access.op)].instruction);
+}
+
+void Sampler::on_block_end(const sim::Block& block) {
+  footprint_.end_block(block);
+  if (block.index % stride_ == 0) now_.lengths[block.index / stride_] = block.executed;
+  Slot& slot = slots_.at(block.slot);
+  slot.longest = std::max(slot.longest, block.executed);
+  if (const std::unique_ptr<Tracer> tracer = std::move(slot.tracer))
+    *std::ranges::find(now_.blocks, block.index, &BlockTrace::index) = tracer->finish(block);
+}
+
+void Sampler::on_grid_end(const sim::Grid& /*grid*/) {
+  now_.dram = footprint_.end_launch();
+  for (const Slot& slot : slots_) now_.longest = std::max(now_.longest, slot.longest);
+  if (like_ == nullptr) return samples_.push_back(std::move(now_));
+  ++like_->launches;
+  like_->weight += ops_of(now_) / ops_of(*like_);
+  for (std::size_t run = 0; run < now_.dram.read.size(); ++run) {
+    like_->dram.read[run] += now_.dram.read[run];
+    like_->dram.written[run] += now_.dram.written[run];
+  }
+}
+
+}  // namespace warplab::forecast

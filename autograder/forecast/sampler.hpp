@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "forecast/footprint.hpp"
+#include "forecast/tracer.hpp"
+
+namespace warplab::forecast {
+
+/// Takes a sample of each launch. It must hear of every block, so it is an Environment's
+/// `everywhere`, and different blocks may call it at once.
+class Sampler : public sim::Observer {
+ public:
+  Sampler(const sim::GlobalMemory& memory, const Machine& target);
+
+  void on_grid_start(const sim::Grid& grid) override;
+  void on_block_start(sim::Block& block) override;
+  void on_step(sim::Warp& warp, const sim::Op& op, Mask lanes) override;
+  void on_access(const sim::Access& access) override;
+  void on_block_end(const sim::Block& block) override;
+  void on_grid_end(const sim::Grid& grid) override;
+
+  /// Of the launches that have ended.
+  [[nodiscard]] const std::vector<LaunchSample>& samples() const { return samples_; }
+
+ private:
+  struct alignas(64) Slot {
+    std::unique_ptr<Tracer> tracer;
+    std::uint64_t longest = 0;
+  };
+
+  [[nodiscard]] LaunchSample* earlier_like(const Launch& launch);
+
+  const sim::GlobalMemory& memory_;
+  Footprint footprint_;
+  std::map<const sim::Kernel*, IndexedKernel> kernels_;
+  std::vector<LaunchSample> samples_;
+
+  // Of the launch that runs.
+  const IndexedKernel* kernel_ = nullptr;
+  LaunchSample now_;
+  LaunchSample* like_ = nullptr;  // If it is so like an earlier one that no block is traced.
+  std::uint64_t stride_ = 1;      // Between the blocks whose lengths are kept.
+  std::vector<Slot> slots_;
+};
+
+}  // namespace warplab::forecast

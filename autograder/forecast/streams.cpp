@@ -1,0 +1,109 @@
+#include "forecast/streams.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace warplab::forecast {
+namespace {
+
+bool is_access(const Step& step) {
+  return step.kind == Step::load || step.kind == Step::store || step.kind == Step::atomic;
+}
+
+/// Of an operand such as "[R1+0x24]".
+Address offset_in(const std::string& operands) {
+  const std::size_t plus = operands.find("+0x");
+  return plus == std::string::npos ? 0 : std::stoull(operands.substr(plus + 1), nullptr, 16);
+}
+
+}  // namespace
+
+Streams::Streams(const LaunchSample& sample, const Listing& listing, const Machine& machine)
+    : sample_(sample), listing_(listing), graph_(listing, *sample.code) {
+  for (const CodeGraph::Node& node : graph_.nodes) {
+    for (Step& step : node_steps_.emplace_back(steps_of(listing, node.first, node.end, machine)))
+      step.source = graph_.sources[step.last];
+  }
+  for (const BlockTrace& block : sample.blocks) {
+    std::vector<Address> bases;
+    for (const std::vector<Event>& events : block.warps) {
+      for (const Event& event : events) {
+        if (event.kind == Event::access && block.patterns[event.pattern].memory == Pattern::global)
+          bases.push_back(event.base);
+      }
+    }
+    for (const Address base : std::set(bases.begin(), bases.end())) ++users_[base];
+  }
+}
+
+const BlockStream& Streams::of(std::size_t block) {
+  BlockStream& stream = blocks_[block];
+  const BlockTrace& trace = sample_.blocks[block];
+  while (stream.size() < trace.warps.size())
+    stream.push_back(warp_stream(trace, trace.warps[stream.size()]));
+  return stream;
+}
+
+std::vector<Step> Streams::warp_stream(const BlockTrace& block, const std::vector<Event>& events) {
+  std::vector<Sign> signs;
+  std::vector<const Event*> signed_events;
+  for (const Event& event : events) {
+    const bool is_stretch = event.kind == Event::entry;
+    if ((is_stretch ? graph_.stretch_nodes : graph_.effect_nodes)[event.instruction].empty())
+      continue;
+    signs.push_back({event.instruction, is_stretch});
+    signed_events.push_back(&event);
+  }
+  const auto [known, is_new] = routes_.try_emplace(signs);
+  if (is_new) known->second = route(graph_, signs);
+
+  std::vector<Step> stream;
+  for (const Visit& visit : known->second) {
+    const std::vector<Step>& own = node_steps_[visit.node];
+    const auto first = stream.insert(stream.end(), own.begin(), own.end());
+    const std::span steps(first, stream.end());
+    const std::vector<CodeGraph::Mark>& marks = graph_.nodes[visit.node].marks;
+    for (std::size_t at = 0; at < marks.size(); ++at) {
+      const Event* event = visit.signs[at] < 0 ? nullptr : signed_events[visit.signs[at]];
+      for (const int piece : marks[at].pieces) {
+        Step& step = *std::ranges::lower_bound(steps, piece, {}, &Step::last);
+        if (event != nullptr && event->kind == Event::access) give_access(step, block, *event);
+        if (event != nullptr || !marks[at].guarded) continue;
+        step.kind = Step::compute;  // No lane passed its guard.
+        step.latency = 0;
+      }
+    }
+    for (Step& step : steps) {
+      if (is_access(step) && step.demand == nullptr) give_own_access(step);
+    }
+  }
+  return stream;
+}
+
+void Streams::give_access(Step& step, const BlockTrace& block, const Event& event) {
+  const Pattern& pattern = block.patterns[event.pattern];
+  const PtxInstruction& source = sample_.code->instructions[event.instruction];
+  const auto [known, is_new] = demands_.try_emplace({&pattern, step.last});
+  if (is_new) known->second = demand_of(pattern, source, listing_[step.last].width());
+  step.demand = &known->second;
+  step.base = event.base;
+  if (pattern.memory != Pattern::global) return;
+  step.is_flag = source.strong;
+  step.is_common = users_.at(event.base) > (sample_.blocks.size() + 1) / 2;
+}
+
+/// For an access that the PTX does not have: a spill, an argument, or a part of an atomic's loop.
+void Streams::give_own_access(Step& step) {
+  const MachineInstruction& instruction = listing_[step.last];
+  if (instruction.opcode == "LDC") {
+    step.kind = Step::compute;
+    return;
+  }
+  const bool spills = instruction.opcode == "LDL" || instruction.opcode == "STL";
+  const auto [known, is_new] = own_demands_.try_emplace(step.last);
+  if (is_new && spills) known->second = spill_demand(instruction.width());
+  step.demand = &known->second;
+  step.base = offset_in(instruction.operands);
+}
+
+}  // namespace warplab::forecast

@@ -1,0 +1,115 @@
+#include "forecast/tracer.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace warplab::forecast {
+namespace {
+
+constexpr std::uint64_t most_events = 1 << 17;
+
+/// An instruction whose lanes go by the data has a new pattern each time. Once a block has too
+/// many, a few of each instruction's stand for all.
+constexpr std::size_t most_patterns = 1024;
+constexpr std::size_t fewest_patterns_each = 8;
+
+Pattern::Memory memory_of(ptx::StateSpace space) {
+  switch (space) {
+    case ptx::StateSpace::global: return Pattern::global;
+    case ptx::StateSpace::shared: return Pattern::shared;
+    case ptx::StateSpace::local: return Pattern::local;
+    default: return Pattern::constant;
+  }
+}
+
+}  // namespace
+
+std::size_t Tracer::PatternHash::operator()(const Pattern& pattern) const {
+  return pattern.lanes ^
+         std::hash<std::string_view>()(
+             {reinterpret_cast<const char*>(pattern.offsets.data()), sizeof pattern.offsets});
+}
+
+Tracer::Tracer(const IndexedKernel& kernel, const sim::Block& block)
+    : kernel_(kernel), trace_{.index = block.index}, warps_(block.warps.size()) {
+  trace_.warps.resize(block.warps.size());
+}
+
+void Tracer::add(const sim::Warp& warp, const Event& event) {
+  if (++events_ <= most_events) trace_.warps[warp.index].push_back(event);
+}
+
+void Tracer::step(const sim::Warp& warp, const sim::Op& op, Mask lanes) {
+  // An op that was put off comes again.
+  if (std::exchange(warps_[warp.index].last_op, &op) == &op) return;
+  const IndexedKernel::OpFacts& facts = kernel_.ops[warp.block->grid->kernel.index_of(op)];
+  if (facts.starts_stretch) {
+    const auto count = static_cast<std::uint64_t>(std::popcount(lanes));
+    trace_.flops += count * facts.flops;
+    trace_.instructions += facts.instructions;
+    trace_.active_lanes += count * facts.instructions;
+    add(warp, {Event::entry, facts.instruction});
+  }
+  if (!facts.has_effect && op.action != sim::Action::copy_async) return;
+  const Mask active = op.active(warp.registers, lanes);
+  if (active == 0) return;
+  if (facts.has_effect) return add(warp, {Event::effect, facts.instruction});
+  // The simulator moves a copy's bytes when it is awaited, but a GPU asks for them now.
+  add_access(warp, facts.instruction, {Pattern::global, active},
+             warp.registers.get_all<Address>(op.inputs[1]));
+}
+
+void Tracer::access(const sim::Access& access) {
+  const int instruction =
+      kernel_.ops[access.warp->block->grid->kernel.index_of(*access.op)].instruction;
+  const Effect effect = kernel_.code->instructions[instruction].effect;
+  if (effect == Effect::none || effect == Effect::copy) return;
+  add_access(*access.warp, instruction, {memory_of(access.space), access.lanes},
+             access.space == ptx::StateSpace::shared ? access.offsets : access.addresses);
+  if (!access.op->ordering.strong || !access.op->fetches || events_ > most_events) return;
+
+  // How long a warp spins here says nothing of a GPU, so one round is kept.
+  std::vector<Event>& events = trace_.warps[access.warp->index];
+  const std::size_t last = std::exchange(warps_[access.warp->index].last_poll, events.size() - 1);
+  const Event& now = events.back();
+  const auto is_work = [](const Event& it) { return it.kind == Event::access; };
+  if (events[last].instruction != instruction || events[last].base != now.base ||
+      events[last].pattern != now.pattern || last + 1 == events.size() ||
+      std::any_of(events.begin() + static_cast<std::ptrdiff_t>(last) + 1, events.end() - 1,
+                  is_work))
+    return;
+  events_ -= events.size() - (last + 1);
+  events.resize(last + 1);
+  warps_[access.warp->index].last_poll = last;
+}
+
+void Tracer::add_access(const sim::Warp& warp, int instruction, Pattern pattern,
+                        const sim::Lanes<Address>& addresses) {
+  Event event{Event::access, instruction};
+  if (events_ < most_events) {
+    const Address first = addresses[sim::first_lane(pattern.lanes)];
+    event.base = first - first % (pattern.memory == Pattern::local ? bank_bytes : granule_bytes);
+    for (const int lane : sim::LanesOf{pattern.lanes})
+      pattern.offsets[lane] = static_cast<std::int32_t>(addresses[lane] - event.base);
+    event.pattern = number_of(pattern, instruction);
+  }
+  add(warp, event);
+}
+
+int Tracer::number_of(const Pattern& pattern, int instruction) {
+  if (const auto known = numbers_.find(pattern); known != numbers_.end()) return known->second;
+  std::vector<int>& own = patterns_of_[instruction];
+  if (trace_.patterns.size() >= most_patterns && own.size() >= fewest_patterns_each)
+    return own[PatternHash()(pattern) % own.size()];
+  own.push_back(static_cast<int>(trace_.patterns.size()));
+  trace_.patterns.push_back(pattern);
+  return numbers_[pattern] = own.back();
+}
+
+BlockTrace Tracer::finish(const sim::Block& block) {
+  trace_.length = block.executed;
+  trace_.kept = std::min(1.0, most_events / static_cast<double>(events_));
+  return std::move(trace_);
+}
+
+}  // namespace warplab::forecast

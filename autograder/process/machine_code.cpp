@@ -1,0 +1,72 @@
+#include "process/machine_code.hpp"
+
+#include "model/error.hpp"
+#include "model/file.hpp"
+#include "model/text.hpp"
+#include "process/diagnostics.hpp"
+#include "process/scratch_folder.hpp"
+#include "process/tool_run.hpp"
+#include "process/toolchain.hpp"
+
+namespace warplab {
+namespace {
+
+std::string code_file(const CompiledModule& module) {
+  return module.ptx_file + ".cubin";
+}
+
+/// Gives what ptxas says of each kernel.
+std::string run_ptxas(const std::string& ptx_file, Architecture architecture, Sandbox sandbox,
+                      const std::filesystem::path& code) {
+  const Command command{{toolchain().ptxas, "-v", "-lineinfo",
+                         fmt::format("-arch=sm_{}", architecture.name()), ptx_file, "-o", code},
+                        code.parent_path(),
+                        {},
+                        compile_memory_bytes,
+                        compile_file_bytes};
+  const Outcome outcome =
+      run(confined(command, sandbox, Confinement::tool, {ptx_file}), compile_patience);
+  if (!outcome.exit.succeeded()) {
+    throw Error("CUDA {} cannot make code for this GPU (sm_{}): {}", toolchain().version,
+                architecture.name(), trimmed(outcome.output));
+  }
+  return outcome.output;
+}
+
+}  // namespace
+
+std::string assemble(const std::string& ptx_file, Architecture architecture, Sandbox sandbox) {
+  const ScratchFolder folder;
+  run_ptxas(ptx_file, architecture, sandbox, folder / "code");
+  return read_file(folder / "code");
+}
+
+Program assembled_for(Program program, Architecture architecture, Sandbox sandbox) {
+  if (program.architecture.number == architecture.number) architecture = program.architecture;
+  for (CompiledModule& module : program.modules)
+    module.kernels =
+        kernel_resources(run_ptxas(module.ptx_file, architecture, sandbox, code_file(module)));
+  return program;
+}
+
+void write_listings(const Program& assembled, Sandbox sandbox) {
+  const std::filesystem::path tool = disassembler();
+  for (const CompiledModule& module : assembled.modules) {
+    std::string listing;
+    if (!module.kernels.empty()) {
+      const std::filesystem::path code = code_file(module);
+      const Command command{{tool, "--print-code", "--print-line-info-ptx",
+                             "--print-instruction-encoding", "--no-dataflow", code},
+                            code.parent_path(),
+                            {},
+                            compile_memory_bytes};
+      Child child(confined(command, sandbox, Confinement::tool, {tool}),
+                  [&](std::string_view text) { listing += text; });
+      if (!child.wait(after(compile_patience)).succeeded())
+        throw Error("nvdisasm has failed: {}", split(trimmed(listing), '\n').back());
+    }
+    write_file(module.listing_file(), listing);
+  }
+}
+
+}  // namespace warplab

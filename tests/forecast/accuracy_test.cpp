@@ -1,0 +1,113 @@
+// Holds the model to what GPUs have measured. Simulating every answer takes an hour of one core, so
+// these take a sample, and benchmarks/forecast_benchmark takes them all.
+#include <gmock/gmock.h>
+
+#include <mutex>
+
+#include "course/gpus.hpp"
+#include "forecast/measured.hpp"
+#include "grading/explain.hpp"
+#include "model/parallel.hpp"
+
+namespace warplab {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Shares, OfAnswersThatNothingWasFittedToMeetTheGoals) {
+  constexpr int one_in = 13;
+  Accuracy accuracy;
+  std::mutex mutex;
+  std::vector<std::function<void()>> jobs;
+  for (int at = 0; const MeasuredAnswer& answer : measured_answers()) {
+    if (!answer.is_held_out() || at++ % one_in != 0) continue;
+    jobs.emplace_back([&, answer] {
+      const Forecast forecast = *answer.forecast().forecast;
+      const std::lock_guard lock(mutex);
+      accuracy.add(forecast, answer.share);
+    });
+  }
+  ASSERT_GE(jobs.size(), 20);
+  run_in_parallel(jobs, 2);
+  EXPECT_LE(accuracy.median(), 0.05);
+  EXPECT_GE(accuracy.within(0.15), 0.9);
+  EXPECT_GE(accuracy.part(accuracy.decided), 0.75);
+  EXPECT_EQ(accuracy.wrong, 0);
+}
+
+TEST(Counts, AreThoseOfNsightCompute) {
+  std::vector<std::function<void()>> jobs;
+  for (const auto& [lesson, name] :
+       {std::pair("07-transpose", "solutions/07-transpose.cu"),
+        {"09-stencil-3d", "solutions/tuned/09-stencil-3d.cu"},
+        {"10-reduction", "solutions/other/10-reduction/two-kernels.cu"},
+        {"12-single-pass-scan", "solutions/12-single-pass-scan.cu"}}) {
+    jobs.emplace_back([answer = MeasuredAnswer{measured_gpus[0], lesson, name}] {
+      SCOPED_TRACE(answer.name);
+      const LessonResult result = answer.forecast();
+      const std::vector<CountedKernel> kernels = counted_kernels(answer, result);
+      ASSERT_EQ(kernels.size(), result.kernels.size());
+      for (const CountedKernel& kernel : kernels) {
+        EXPECT_EQ(kernel.profile.registers, kernel.registers);
+        EXPECT_NEAR(kernel.profile.theoretical_occupancy, kernel.occupancy, 0.001);
+      }
+      const CountedKernel& main = std::ranges::max(kernels, {}, &CountedKernel::l2_bytes);
+      EXPECT_NEAR(main.profile.bytes.l2.sum() / main.l2_bytes, 1, 0.1);
+      EXPECT_NEAR(main.profile.bytes.dram.sum() / main.dram_bytes, 1, 0.1);
+    });
+  }
+  run_in_parallel(jobs, 2);
+}
+
+Explanation explained(const std::filesystem::path& file,
+                      const std::vector<std::string>& arguments = {}) {
+  return explain({.build = {.sources = {file}, .architecture = {80}},
+                  .arguments = arguments,
+                  .gpu = target_machine(WARPLAB_SOURCE_DIR, "")});
+}
+
+TEST(Ladder, IsRankedAsOnTheGpuAndEachStepIsToldTheNext) {
+  std::vector<KernelProfile> kernels =
+      explained(forecast_folder / "matrix_ladder.cu", {"256"}).kernels;
+  ASSERT_EQ(kernels.size(), 6);
+  const std::array next{"Coalesce", "tile in shared memory", "several results", "square tile",
+                        "vector loads"};
+  for (std::size_t step = 0; step < next.size(); ++step) {
+    EXPECT_THAT(kernels[step].advice.at(0).suggestion, HasSubstr(next[step])) << kernels[step].name;
+    EXPECT_EQ(kernels[step].flops, 2 * 256 * 256 * 256);
+  }
+  std::map<double, std::string> measured;
+  for (const auto& row : rows_of("ladder.tsv")) {
+    if (row[0] == measured_gpus[0] && row[1] == "256") measured[std::stod(row[3])] = row[2];
+  }
+  std::ranges::sort(kernels, {}, &KernelProfile::forecast_ms);
+  for (std::size_t rank = 0; const auto& [ms, name] : measured)
+    EXPECT_EQ(kernels.at(rank++).name, name);
+}
+
+TEST(Profiles, NameEachInstantiationWithItsShapeAndItsLimit) {
+  const std::vector<KernelProfile> kernels = explained(forecast_folder / "limits.cu").kernels;
+  std::map<std::string, KernelProfile> named;
+  for (const KernelProfile& kernel : kernels) named[kernel.name] = kernel;
+  ASSERT_EQ(named.size(), 8);
+
+  EXPECT_EQ(named["scale<1>"].launches, 40);
+  EXPECT_EQ(named["scale<1>"].limit, Limit::launches);
+  EXPECT_EQ(named["scale<1>"].bytes.requested.sum(), 40 * 256 * 8);
+  EXPECT_EQ(named["scale<1>"].occupancy_limit, OccupancyLimit::grid);
+  EXPECT_EQ(named["scale<8>"].bytes.l1.read, 8 * named["scale<8>"].bytes.requested.read);
+  EXPECT_EQ(named["add_to_one"].limit, Limit::atomics);
+  EXPECT_EQ(named["one_bank"].limit, Limit::l1);
+  EXPECT_EQ(named["one_bank"].advice.at(0).kind, Kind::bank_conflict);
+  EXPECT_EQ(named["sines"].limit, Limit::instructions);
+  EXPECT_EQ(named["few_blocks"].limit, Limit::imbalance);
+  EXPECT_NEAR(named["few_blocks"].active_lanes, 8, 1);
+  EXPECT_EQ(named["large_tile"].limit, Limit::latency);
+  EXPECT_EQ(named["large_tile"].occupancy_limit, OccupancyLimit::shared);
+  EXPECT_EQ(named["large_tile"].occupancy, 4 * 64 / 2048.0);
+  EXPECT_EQ(named["large_tile"].shared_bytes, 48 << 10);
+  EXPECT_EQ(named["table"].advice.at(0).kind, Kind::constant_scatter);
+}
+
+}  // namespace
+}  // namespace warplab
