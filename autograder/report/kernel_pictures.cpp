@@ -130,7 +130,7 @@ Json roofline_values(const KernelProfile& kernel, const Roofs& roofs) {
                      {"roof_y", coordinate(y.at(roof))},
                      {"intensity", in_cache ? "" : scaled_text(intensity)},
                      {"reached", scaled_text(reached, "FLOP/s")},
-                     {"of_roof", percent_text(reached / roof)},
+                     {"of_roof", reached < roof / 100 ? "under 1%" : percent_text(reached / roof)},
                      {"under_memory", intensity < ridge}};
   return values;
 }
