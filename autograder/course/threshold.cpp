@@ -58,14 +58,16 @@ void pass_on_advice(LessonResult& result) {
   for (const KernelProfile& kernel : result.kernels)
     advice.insert(advice.end(), kernel.advice.begin(), kernel.advice.end());
   std::ranges::stable_sort(advice, std::greater{}, &Finding::gain);
-  advice.resize(std::min(advice.size(), most_advice));
+  const std::size_t most = findings.size() + most_advice;
   for (const Finding& own : advice) {
-    // A budget that is broken says the same of the kind, and has a picture.
-    if (std::ranges::none_of(findings, [&](const Finding& it) {
-          return it.kind == own.kind &&
-                 (it.where == own.where || (!it.advice && it.kind != Kind::technique));
-        }))
-      findings.push_back(own);
+    if (findings.size() == most) break;
+    // A budget that is broken has said the same, with a picture.
+    const auto says_the_same = [&](const Finding& it) {
+      return it.kind == own.kind &&
+             (it.advice ? it.suggestion == own.suggestion
+                        : it.kind != Kind::technique || it.where == own.where);
+    };
+    if (std::ranges::none_of(findings, says_the_same)) findings.push_back(own);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "forecast/constants.hpp"
+#include "model/figures.hpp"
 #include "model/text.hpp"
 
 namespace warplab::forecast {
@@ -48,7 +49,7 @@ class Adviser {
     if (std::ranges::none_of(advice_, [](const Finding& it) { return it.gain > 0.3; })) {
       if (!on_reuse()) on_instructions();
       on_waiting();
-      on_short_runs();
+      on_device_memory();
     }
     on_grid();
     std::ranges::stable_sort(advice_, std::greater{}, &Finding::gain);
@@ -150,7 +151,8 @@ class Adviser {
           "along a row, in a block that is 32 or more threads wide.",
           gain_of({{{Limit::l1, each_ns(line.cycles - line.ideal_cycles)},
                     {Limit::l2, l2_ns >= other_ns ? wasted * subject_.busy_ns(Limit::l2) : 0},
-                    {Limit::dram, wasted * launch_.scattered_ns}}}));
+                    {Limit::dram,
+                     wasted * (launch_.scattered_ns + (loads ? 0 : launch_.part_sectors_ns))}}}));
   }
 
   void on_local_memory() {
@@ -187,8 +189,8 @@ class Adviser {
     const double ns = subject_.busy_ns(Limit::atomics);
     if (ns == 0) return;
     offer(Kind::technique, subject_.line_of(subject_.top(turns).source),
-          fmt::format("the blocks' atomics meet on a few addresses, and take {:.3g} µs in turn",
-                      ns / 1e3),
+          fmt::format("the blocks' atomics meet on a few addresses, and take {} in turn",
+                      duration_text(ns / 1e6)),
           "Make fewer. Let each thread take more of the input, combine a block's results in shared "
           "memory, and update global memory once for each block.",
           gain_of({{{Limit::atomics, ns}}, launch_.atomics_after_ns}));
@@ -211,14 +213,14 @@ class Adviser {
             std::min(idle, 1 - subject_.busy_ns(Limit::dram) / launch_.ns) *
                 subject_.sample.weight * launch_.ns / subject_.whole_ns());
     }
-    offer(
-        Kind::few_bytes_in_flight, load,
-        fmt::format("each of the {} blocks has so little to do that starting them takes {:.3g} µs",
-                    grouped(subject_.sample.grid.count()), subject_.busy_ns(Limit::launches) / 1e3),
-        "Give each block more: 256 threads, and 16 bytes or more for each thread.",
-        diagnosis_.limit == Limit::launches
-            ? gain_of({{{Limit::launches, subject_.busy_ns(Limit::launches)}}})
-            : 0);
+    offer(Kind::few_bytes_in_flight, load,
+          fmt::format("each of the {} blocks has so little to do that starting them takes {}",
+                      grouped(subject_.sample.grid.count()),
+                      duration_text(subject_.busy_ns(Limit::launches) / 1e6)),
+          "Give each block more: 256 threads, and 16 bytes or more for each thread.",
+          diagnosis_.limit == Limit::launches
+              ? gain_of({{{Limit::launches, subject_.busy_ns(Limit::launches)}}})
+              : 0);
     const int launches = subject_.sample.launches;
     offer(Kind::technique, subject_.line_of(-1),
           fmt::format("the kernel is launched {} times, and the GPU drains after each", launches),
@@ -240,11 +242,12 @@ class Adviser {
     if (global + shared < much_reuse * once || launch_.work.flops < much_reuse * once / 4)
       return false;
     const double l1 = subject_.busy_ns(Limit::l1);
+    if (l1 < 0.8 * busiest_ns()) return false;
     const double most =
         1 -
         std::max(subject_.busy_ns(Limit::dram), launch_.work.flops / speeds_.gflops) / launch_.ns;
     const auto gain = [&](double part) {
-      return std::min(most, part * l1 / busiest_ns()) * subject_.sample.weight * launch_.ns /
+      return std::min(most, part * l1 / launch_.ns) * subject_.sample.weight * launch_.ns /
              subject_.whole_ns();
     };
     const double words = shared / bank_bytes / (launch_.work.flops / 2);
@@ -329,53 +332,67 @@ class Adviser {
     }
   }
 
+  void on_look_back(double gain) {
+    offer(
+        Kind::few_bytes_in_flight, subject_.main_load(),
+        fmt::format(
+            "a block loads {}, and then waits for the blocks before it",
+            bytes_text(std::llround(launch_.dram_read / real(subject_.sample.grid.count())))),
+        launch_.look_back.chained ? "Publish the block's own sum before it waits, so that later "
+                                    "blocks can add that and look further back."
+        : launch_.look_back.window < warp_size
+            ? "Look back with a whole warp, 32 flags at once, and give each block a larger tile."
+            : "Double the tile: let each thread take twice as many elements, and start all of its "
+              "loads before it needs any. Then there are half as many waits.",
+        gain);
+  }
+
   void on_waiting() {
-    if (diagnosis_.limit != Limit::latency) return;
-    const double gain = gain_of({{}, launch_.ns - 1.04 * busiest_ns()});
-    if (waits_for_blocks(subject_)) {
-      offer(
-          Kind::few_bytes_in_flight, subject_.main_load(),
-          fmt::format("a block loads {:.2g} KB, and then waits for the blocks before it",
-                      launch_.dram_read / static_cast<double>(subject_.sample.grid.count()) / 1e3),
-          launch_.look_back.chained ? "Publish the block's own sum before it waits, so that later "
-                                      "blocks can add that and look further back."
-          : launch_.look_back.window < warp_size
-              ? "Look back with a whole warp, 32 flags at once, and give each block a larger tile."
-              : "Give each block a larger tile, with all of its loads started at once, so that "
-                "there are fewer waits.",
-          gain);
-      return;
-    }
+    if (diagnosis_.limit != Limit::latency && diagnosis_.limit != Limit::dram) return;
+    const double gain = gain_of({{}, launch_.ns - 1.03 * busiest_ns()});
+    if (waits_for_blocks(subject_)) return on_look_back(gain);
+    const double batch = std::round(launch_.work.bytes_in_a_batch);
     std::string message =
-        launch_.at_barriers > 0.3
-            ? fmt::format("warps spend {:.0f}% of their time at barriers, with no load in flight",
-                          100 * launch_.at_barriers)
-            : fmt::format("a thread loads {} and then waits for them",
-                          counted(std::round(launch_.work.bytes_in_a_batch), "byte"));
-    std::string suggestion =
-        "Let each thread start several loads, or wider ones, before it needs any: 16 bytes or "
-        "more, in a loop with a constant count and no store between them.";
-    if (launch_.at_barriers > 0.3)
-      suggestion =
-          "Let each thread load more elements at once, and combine them in registers before the "
-          "first barrier. Lanes of a warp can combine with shuffles, which need none.";
+        fmt::format("a thread has {} of loads under way at a time", counted(batch, "byte"));
+    std::string suggestion = fmt::format(
+        "Let each thread load {:.0f} bytes or more before it needs any: take more elements, or "
+        "wider "
+        "ones, in a loop with a constant count and no store in it.",
+        std::max(16.0, 2 * batch));
+    if (launch_.at_barriers > 0.3) {
+      message +=
+          fmt::format(", and spends {:.0f}% of its time at barriers", 100 * launch_.at_barriers);
+      suggestion += " Then the barriers come less often too.";
+    }
     if (subject_.occupancy() < 0.6) {
-      message += fmt::format(", at an occupancy of {:.0f}%", 100 * subject_.occupancy());
+      message += fmt::format(". Occupancy is {:.0f}%", 100 * subject_.occupancy());
       suggestion = way_to_more_warps() +
                    (streams_from_memory(subject_) ? " Or l" + suggestion.substr(1) : "");
     }
     offer(Kind::few_bytes_in_flight, subject_.main_load(), message, suggestion, gain);
   }
 
-  void on_short_runs() {
+  void on_device_memory() {
     if (std::ranges::count(advice_, Kind::uncoalesced, &Finding::kind) != 0) return;
     const auto stored = [](const Tally& it) {
       return is_in(it, Pattern::global, Step::store) ? it.bytes : 0;
     };
-    offer(Kind::uncoalesced, subject_.line_of(subject_.top(stored).source),
+    const SourceLine store = subject_.line_of(subject_.top(stored).source);
+    const auto gain = [&](double ns) { return gain_of({{{Limit::dram, ns}}}); };
+    offer(Kind::uncoalesced, store,
           "the bytes reach device memory in runs of 128 or fewer, which it is slow at",
           "Make a block's tile wider, so that it reads and writes 256 bytes or more of each row.",
-          gain_of({{{Limit::dram, launch_.scattered_ns}}}));
+          gain(launch_.scattered_ns));
+    offer(Kind::uncoalesced, store,
+          "warps store parts of sectors, so the L2 cache must fetch the rest of each",
+          "Let each warp's stores start at a multiple of 32 bytes, and leave no gaps.",
+          gain(launch_.part_sectors_ns));
+    if (subject_.sample.dram.unordered > 0.5) return;  // The task decides that.
+    offer(Kind::technique, store,
+          "blocks run for so long that they drift apart, and device memory gets their stores out "
+          "of order",
+          "Launch a block for each small tile, in place of a few blocks that loop over many.",
+          gain(launch_.disorder_ns));
   }
 
   const Subject& subject_;

@@ -54,10 +54,10 @@ Dram::Dram(const DramTraffic& traffic, double launches, double waves, const Mach
   const double unordered_ns = traffic.unordered * (2 / speeds_.unordered_copy_gb_per_s - copy_ns);
   const double drifting_ns = drift_of(written / std::max(waves, 1.0), machine) *
                              (2 / speeds_.drifting_copy_gb_per_s - copy_ns);
-  busy_ns =
-      read / speeds_.read_gb_per_s + written / speeds_.write_gb_per_s + scattered_ns +
-      std::min(read, written) * turning_ns +
+  disorder_ns =
       std::max(std::min(read, in_long_runs) * unordered_ns, std::min(read, written) * drifting_ns);
+  busy_ns = read / speeds_.read_gb_per_s + written / speeds_.write_gb_per_s +
+            std::min(read, written) * turning_ns + scattered_ns + disorder_ns;
 }
 
 LoadedLatency Dram::latency(double busy) const {

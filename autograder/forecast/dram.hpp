@@ -13,7 +13,8 @@ class Dram {
   double read = 0;  ///< In bytes, for each launch.
   double written = 0;
   double busy_ns = 0;       ///< What those take at the least,
-  double scattered_ns = 0;  ///< of which this is lost to short runs.
+  double scattered_ns = 0;  ///< of which this is lost to short runs,
+  double disorder_ns = 0;   ///< and this to writes that are not in order.
 
   /// While it is busy for that part of the time.
   [[nodiscard]] LoadedLatency latency(double busy) const;

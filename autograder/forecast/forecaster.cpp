@@ -79,9 +79,9 @@ KernelProfile profile_of(const std::vector<const LaunchSample*>& samples, const 
 /// device memory busy is the easiest to foresee. The hardest are those whose blocks wait for each
 /// other, and those whose stores crowd L2, where much depends on their exact order.
 double doubt_of(const Call& call, const KernelProfile& longest) {
-  constexpr double least = 0.05;
-  constexpr double usual = 0.13;
-  constexpr double most = 0.25;
+  constexpr double least = 0.04;
+  constexpr double usual = 0.12;
+  constexpr double most = 0.22;
   const auto busy = [&](Limit unit) { return longest.busy[static_cast<std::size_t>(unit)]; };
   const auto looks_back = [](const LaunchSample& it) { return look_back_of(it).window != 0; };
   if (busy(Limit::l2) > 0.7 || std::ranges::any_of(call.launches, looks_back)) return most;

@@ -153,7 +153,9 @@ class LaunchModel {
     busy(Limit::instructions) = ns_in_all(replayed_.arithmetic);
     busy(Limit::atomics) = hot_slice_ns();
     busy(Limit::launches) = blocks_ * speeds_.block_start_ns;
-    result_.scattered_ns = dram_.scattered_ns + memory_ns() - dram_.busy_ns;
+    result_.scattered_ns = dram_.scattered_ns;
+    result_.part_sectors_ns = memory_ns() - dram_.busy_ns;
+    result_.disorder_ns = dram_.disorder_ns;
     result_.atomics_after_ns = replayed_.atomics_after / speeds_.clock_ghz;
     result_.at_barriers = replayed_.at_barriers;
     result_.on_flags = replayed_.on_flags;

@@ -17,7 +17,9 @@ struct LaunchForecast {
 
   double ns = 0;  ///< Without the time to launch it.
   std::array<double, limit_count> busy_ns{};
-  double scattered_ns = 0;      ///< Of device memory's, that short runs and part sectors lose.
+  double scattered_ns = 0;      ///< Of device memory's, what short runs lose,
+  double part_sectors_ns = 0;   ///< what sectors lose that are stored in parts,
+  double disorder_ns = 0;       ///< and what writes lose that are not in order.
   double atomics_after_ns = 0;  ///< In which only atomics are left to serve.
   double tail_ns = 0;           ///< In which one long block runs alone.
   double at_barriers = 0;       ///< As in Replay.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/figures.hpp"
 #include "model/text.hpp"
 
 namespace warplab::forecast {
@@ -22,10 +23,7 @@ std::string many(double count) {
 }
 
 std::string size_text(double bytes) {
-  if (bytes >= 0.9995e9) return fmt::format("{:.3g} GB", bytes / 1e9);
-  if (bytes >= 0.9995e6) return fmt::format("{:.3g} MB", bytes / 1e6);
-  return bytes >= 1e4 ? fmt::format("{:.0f} KB", bytes / 1e3)
-                      : fmt::format("{:.2g} KB", bytes / 1e3);
+  return bytes_text(std::llround(bytes));
 }
 
 double global_load_bytes(const Tally& tally) {
@@ -60,19 +58,20 @@ class Diagnoser {
   [[nodiscard]] double blocks() const { return static_cast<double>(subject_.sample.grid.count()); }
 
   [[nodiscard]] Diagnosis short_launches() const {
-    return {Limit::launches,
-            fmt::format("A launch takes {:.1f} µs, and the work in each only {:.2g}.",
-                        speeds_.next_launch_ns / 1e3, launch_.ns / 1e3),
-            subject_.line_of(-1)};
+    return {
+        Limit::launches,
+        fmt::format("A launch takes {}, and the work in each only {}.",
+                    duration_text(speeds_.next_launch_ns / 1e6), duration_text(launch_.ns / 1e6)),
+        subject_.line_of(-1)};
   }
 
   [[nodiscard]] Diagnosis dram() const {
     std::string reason =
         fmt::format("Device memory is busy {:.0f}% of the time, with {}.", 100 * part(Limit::dram),
                     size_text(launch_.dram_read + launch_.dram_written));
-    if (const double lost = launch_.scattered_ns / launch_.ns; lost >= 0.05)
-      reason += fmt::format(" It loses {:.0f}% of that time, since the bytes come in short runs.",
-                            100 * lost);
+    if (const double lost = (launch_.scattered_ns + launch_.part_sectors_ns) / launch_.ns;
+        lost >= 0.05)
+      reason += fmt::format(" It loses {:.0f}% of the time to short runs of bytes.", 100 * lost);
     return {Limit::dram, reason, subject_.main_load()};
   }
 
@@ -209,7 +208,7 @@ SourceLine Subject::main_load() const {
 }
 
 bool waits_for_blocks(const Subject& subject) {
-  return subject.launch.look_back.chained || subject.launch.on_flags > much_waiting;
+  return subject.launch.look_back.chained || subject.launch.on_flags > much_waiting / 3;
 }
 
 bool streams_from_memory(const Subject& subject) {

@@ -12,8 +12,11 @@ constexpr int price_of_stretch = 1;
 constexpr int price_of_jump = 3;
 constexpr int price_of_effect = 4;
 
-/// A way that is so much dearer than one that has come further is given up.
-constexpr int beam = 6 * price_of_effect;
+/// A way that is so much dearer than one that has come as far is given up.
+constexpr int beam = price_of_effect;
+
+/// A node's marks may lie so many signs apart.
+constexpr int widest_gap = 6 * price_of_effect;
 
 int price_of(bool is_stretch) {
   return is_stretch ? price_of_stretch : price_of_effect;
@@ -34,7 +37,7 @@ Match match(const CodeGraph::Node& node, std::span<const Sign> signs, int first,
   Match best{price, first};
   std::size_t first_free = 0;
   for (int at = first; std::cmp_less(at, signs.size()) && first_free < partners.size() &&
-                       price <= best.price + std::min(beam, best.price);
+                       price <= best.price + std::min(widest_gap, best.price);
        ++at) {
     std::size_t own = first_free;
     while (own < partners.size() &&
@@ -66,9 +69,7 @@ class Search {
       const State state = open_.top();
       open_.pop();
       if (state.node == gone) return visits_to(state.before);
-      if (state.sign < furthest_.sign && state.price > furthest_.price + beam) continue;
-      if (!is_new(state)) continue;
-      if (state.sign > furthest_.sign) furthest_ = state;
+      if (is_hopeless(state) || !is_new(state)) continue;
       states_.push_back(state);
       expand(state, static_cast<int>(states_.size()) - 1);
     }
@@ -91,6 +92,13 @@ class Search {
       return std::tie(other.price, other.length) < std::tie(price, length);
     }
   };
+
+  /// The first to come so far came at the lowest price.
+  bool is_hopeless(const State& state) {
+    if (std::cmp_less_equal(least_prices_.size(), state.sign))
+      least_prices_.resize(state.sign + 1, state.price);
+    return state.price > least_prices_[state.sign] + beam;
+  }
 
   bool is_new(const State& state) {
     const std::uint64_t places = graph_.nodes.size() + 1;
@@ -149,7 +157,7 @@ class Search {
   std::priority_queue<State> open_;
   std::vector<State> states_;
   std::unordered_set<std::uint64_t> seen_;
-  State furthest_;
+  std::vector<int> least_prices_;  // At which each sign has been reached or passed.
   std::vector<int> partners_;
 };
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "model/figures.hpp"
 #include "model/text.hpp"
-#include "report/figures.hpp"
 #include "report/forecast_text.hpp"
 #include "report/kernel_pictures.hpp"
 #include "report/profile_text.hpp"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "report/figures.hpp"
+#include "model/figures.hpp"
 #include "report/profile_text.hpp"
 
 namespace warplab {

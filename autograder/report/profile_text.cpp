@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "model/figures.hpp"
 #include "model/text.hpp"
 #include "report/columns.hpp"
-#include "report/figures.hpp"
 #include "report/finding_text.hpp"
 #include "report/forecast_text.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "report/figures.hpp"
+#include "model/figures.hpp"
 #include "report/forecast_text.hpp"
 
 namespace warplab::cli {

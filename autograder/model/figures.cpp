@@ -1,4 +1,4 @@
-#include "report/figures.hpp"
+#include "model/figures.hpp"
 
 #include <fmt/core.h>
 
