@@ -6,6 +6,7 @@
 
 #include "model/allowance.hpp"
 #include "model/file.hpp"
+#include "model/parallel.hpp"
 #include "process/child.hpp"
 #include "process/toolchain.hpp"
 #include "support/generated_class.hpp"

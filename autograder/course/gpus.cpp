@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <set>
 
@@ -17,6 +18,17 @@ namespace {
 /// Each has a folder of profiles. The first to know a GPU's speeds has its say.
 std::array<std::filesystem::path, 4> profile_homes(const std::filesystem::path& root) {
   return {root, state_folder(root), own_folder(), state_folder(own_folder())};
+}
+
+/// The model divides by these.
+bool are_usable(const Speeds& speeds) {
+  const auto is_curve = [](const std::vector<LoadedLatency>& points) {
+    return !points.empty() && std::ranges::min(points, {}, &LoadedLatency::mean_ns).mean_ns > 0;
+  };
+  return std::min({speeds.clock_ghz, speeds.gflops, speeds.double_gflops, speeds.memcpy_gb_per_s,
+                   speeds.read_gb_per_s, speeds.write_gb_per_s, speeds.copy_gb_per_s,
+                   speeds.unordered_copy_gb_per_s, speeds.drifting_copy_gb_per_s}) > 0 &&
+         is_curve(speeds.reading_latency) && is_curve(speeds.copying_latency);
 }
 
 }  // namespace
@@ -54,7 +66,7 @@ std::string gpu_named(const std::filesystem::path& root, const std::string& part
 }
 
 void require_speeds(const Machine& gpu) {
-  if (gpu.speeds) return;
+  if (gpu.speeds && are_usable(*gpu.speeds)) return;
   throw Error(
       "the {}'s profile needs calibrating for it. On that GPU, run: ./warplab calibrate --speeds",
       gpu.name);

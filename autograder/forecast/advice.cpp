@@ -14,6 +14,10 @@ namespace {
 
 constexpr double least_gain = 0.03;
 
+constexpr std::string_view loads_first =
+    "Give a thread its elements a block's width apart, or as vectors, and load them all before "
+    "the first is used or stored.";
+
 /// What a change would take off each unit's time, and off the time in which warps only wait.
 struct Relief {
   std::map<Limit, double> busy_ns;
@@ -112,7 +116,7 @@ class Adviser {
               ? "Lanes that update one word, or one bank, take turns. Give each lane a copy of its "
                 "own to update, in its own bank."
               : "Change the index or the layout so that the lanes of a request fall on different "
-                "banks. A spare column often does it.",
+                "banks. A spare word in each row often does it.",
           gain_of({{{Limit::l1, each_ns(line.cycles - line.ideal_cycles)}}}));
   }
 
@@ -183,17 +187,35 @@ class Adviser {
   }
 
   void on_atomics() {
-    const auto turns = [](const Tally& it) {
-      return is_in(it, Pattern::global, Step::atomic) ? it.sectors : 0;
+    const Work& work = launch_.work;
+    const double ns = work.common_turns * speeds_.atomic_ns;
+    const double gain =
+        gain_of({{{Limit::atomics, subject_.busy_ns(Limit::atomics)}}, launch_.atomics_after_ns});
+    const double blocks = real(subject_.sample.grid.count());
+    const auto atomics = [&](const Tally& it) {
+      return it.source == work.common_source ? it.requests : 0;
     };
-    const double ns = subject_.busy_ns(Limit::atomics);
-    if (ns == 0) return;
-    offer(Kind::technique, subject_.line_of(subject_.top(turns).source),
-          fmt::format("the blocks' atomics meet on a few addresses, and take {} in turn",
+    const double warps = std::ceil(real(subject_.sample.block.count()) / warp_size);
+    if (warps > 1 && subject_.sum(atomics) >= blocks * warps &&
+        work.common_turns < 2 * subject_.sum(atomics)) {
+      offer(Kind::technique, subject_.line_of(work.common_source),
+            fmt::format("every warp makes atomics on the same few bytes, which take {} in turn",
+                        duration_text(ns / 1e6)),
+            "Combine a block's results first, with shuffles and in shared memory, and let one "
+            "thread update global memory.",
+            gain);
+      return;
+    }
+    // Under a tenth of the memory's time, they hide behind it.
+    const double times = std::exp2(std::ceil(
+        std::log2(std::max(2.0, 10 * ns / std::max(subject_.busy_ns(Limit::dram), 1.0)))));
+    offer(Kind::few_bytes_in_flight, subject_.main_load(),
+          fmt::format("a block loads only {} for its atomics, so all the blocks' take {} in turn",
+                      bytes_text(std::llround(subject_.sample.dram.footprint / blocks)),
                       duration_text(ns / 1e6)),
-          "Make fewer. Let each thread take more of the input, combine a block's results in shared "
-          "memory, and update global memory once for each block.",
-          gain_of({{{Limit::atomics, ns}}, launch_.atomics_after_ns}));
+          fmt::format("Let each block take {:.0f} times as much. {}", std::min(times, 64.0),
+                      loads_first),
+          gain);
   }
 
   void on_grid() {
@@ -217,7 +239,8 @@ class Adviser {
           fmt::format("each of the {} blocks has so little to do that starting them takes {}",
                       grouped(subject_.sample.grid.count()),
                       duration_text(subject_.busy_ns(Limit::launches) / 1e6)),
-          "Give each block more: 256 threads, and 16 bytes or more for each thread.",
+          fmt::format("Give each block more: 256 threads, and 16 bytes or more for each thread. {}",
+                      loads_first),
           diagnosis_.limit == Limit::launches
               ? gain_of({{{Limit::launches, subject_.busy_ns(Limit::launches)}}})
               : 0);
@@ -342,8 +365,7 @@ class Adviser {
                                     "blocks can add that and look further back."
         : launch_.look_back.window < warp_size
             ? "Look back with a whole warp, 32 flags at once, and give each block a larger tile."
-            : "Double the tile: let each thread take twice as many elements, and start all of its "
-              "loads before it needs any. Then there are half as many waits.",
+            : fmt::format("Double the tile, so that there are half as many waits. {}", loads_first),
         gain);
   }
 
@@ -354,11 +376,13 @@ class Adviser {
     const double batch = std::round(launch_.work.bytes_in_a_batch);
     std::string message =
         fmt::format("a thread has {} of loads under way at a time", counted(batch, "byte"));
+    // Loads that the cache serves keep no bytes of device memory in flight.
+    const double fresh = batch * launch_.dram_read / std::max(subject_.sum(global_load_bytes), 1.0);
+    if (fresh >= 1 && fresh < batch / 2)
+      message += fmt::format(", and only {:.0f} are from device memory", fresh);
     std::string suggestion = fmt::format(
-        "Let each thread load {:.0f} bytes or more before it needs any: take more elements, or "
-        "wider "
-        "ones, in a loop with a constant count and no store in it.",
-        std::max(16.0, 2 * batch));
+        "Let each thread take {:.0f} times as many elements at a time. {}",
+        std::exp2(std::ceil(std::log2(std::clamp(14 / fresh, 2.0, 16.0)))), loads_first);
     if (launch_.at_barriers > 0.3) {
       message +=
           fmt::format(", and spends {:.0f}% of its time at barriers", 100 * launch_.at_barriers);
@@ -379,9 +403,10 @@ class Adviser {
     };
     const SourceLine store = subject_.line_of(subject_.top(stored).source);
     const auto gain = [&](double ns) { return gain_of({{{Limit::dram, ns}}}); };
-    offer(Kind::uncoalesced, store,
-          "the bytes reach device memory in runs of 128 or fewer, which it is slow at",
-          "Make a block's tile wider, so that it reads and writes 256 bytes or more of each row.",
+    offer(Kind::technique, store,
+          "the bytes reach device memory in runs of 128 bytes or less, which it is slow at",
+          "Make a block's tile larger both ways, such as 64 x 64, so that it reads and writes 256 "
+          "bytes or more of each row.",
           gain(launch_.scattered_ns));
     offer(Kind::uncoalesced, store,
           "warps store parts of sectors, so the L2 cache must fetch the rest of each",

@@ -93,18 +93,20 @@ double doubt_of(const Call& call, const KernelProfile& longest) {
 /// Only the task knows how many bytes would do.
 void advise_on_passes(std::vector<KernelProfile>& kernels, KernelProfile& longest,
                       std::uint64_t moved) {
-  constexpr double worth_advice = 1.1;
+  constexpr double worth_advice = 1.2;
   double bytes = 0;
   for (const KernelProfile& kernel : kernels) bytes += static_cast<double>(kernel.bytes.dram.sum());
   const double passes = bytes / static_cast<double>(moved);
   if (passes < worth_advice) return;
-  const std::string message = fmt::format(
-      "{:.2g} times as many bytes pass through device memory as the task needs", passes);
-  if (longest.limit == Limit::dram) longest.reason += " But " + message + ".";
+  if (longest.limit == Limit::dram)
+    longest.reason += fmt::format(" Its bytes are {:.2g} times what the task needs.", passes);
+  // Scattered accesses make the cache fetch and write sectors again, and have their own advice.
+  if (std::ranges::count(longest.advice, Kind::uncoalesced, &Finding::kind) != 0) return;
   longest.advice.push_back(
       {.kind = Kind::technique,
        .where = longest.limit_line,
-       .message = message,
+       .message = fmt::format(
+           "{:.2g} times as many bytes pass through device memory as the task needs", passes),
        .suggestion = kernels.size() > 1 || longest.launches > 1
                          ? "The cache keeps little from one launch to the next. Do the work in one "
                            "pass, and keep what it needs again in registers or shared memory."

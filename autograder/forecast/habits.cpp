@@ -21,6 +21,28 @@ void for_each_flag(const LaunchSample& sample, const BlockTrace& block, Use use)
   }
 }
 
+/// Where each instruction first reads flags, if the block publishes one of its own near there.
+std::vector<std::pair<Address, LookBack>> polls_beside_own_flag(const LaunchSample& sample,
+                                                                const BlockTrace& block) {
+  constexpr Address near = 16 << 10;
+  std::vector<std::pair<Address, LookBack>> polls;
+  std::set<int> seen;
+  std::set<Address> published;
+  for_each_flag(sample, block, [&](const Event& event, const PtxInstruction& source) {
+    if (!source.fetches) published.insert(event.base);
+    if (!source.fetches || !seen.insert(event.instruction).second) return;
+    const Pattern& pattern = block.patterns[event.pattern];
+    std::set<std::int32_t> flags;
+    for (const int lane : sim::LanesOf{pattern.lanes}) flags.insert(pattern.offsets[lane]);
+    polls.push_back({event.base + *flags.begin(),
+                     {static_cast<int>(flags.size()), published.empty(), event.instruction}});
+  });
+  std::erase_if(polls, [&](const auto& poll) {
+    return published.lower_bound(poll.first - near) == published.upper_bound(poll.first + near);
+  });
+  return polls;
+}
+
 }  // namespace
 
 bool takes_work_from_a_queue(const LaunchSample& sample) {
@@ -34,28 +56,22 @@ bool takes_work_from_a_queue(const LaunchSample& sample) {
 }
 
 LookBack look_back_of(const LaunchSample& sample) {
-  LookBack habit;
-  std::size_t blocks = 0;
-  std::set<Address> places;
+  struct Polls {
+    LookBack widest;
+    std::set<Address> places;
+  };
+  std::map<int, Polls> polls;
   for (const BlockTrace& block : sample.blocks) {
-    LookBack own;
-    bool publishes = false;
-    for_each_flag(sample, block, [&](const Event& event, const PtxInstruction& source) {
-      if (!source.fetches) publishes = true;
-      if (source.effect != Effect::load || own.window != 0) return;
-      const Pattern& pattern = block.patterns[event.pattern];
-      std::set<std::int32_t> flags;
-      for (const int lane : sim::LanesOf{pattern.lanes}) flags.insert(pattern.offsets[lane]);
-      places.insert(event.base + *flags.begin());
-      own = {static_cast<int>(flags.size()), !publishes, event.instruction};
-    });
-    if (own.window == 0 || !publishes) continue;
-    ++blocks;
-    if (own.window > habit.window) habit = own;
+    for (const auto& [place, own] : polls_beside_own_flag(sample, block)) {
+      Polls& all = polls[own.instruction];
+      all.places.insert(place);
+      if (own.window > all.widest.window) all.widest = own;
+    }
   }
-  // All blocks poll one place in a barrier or a lock, and only the last reads partial results.
-  const std::size_t most = sample.blocks.size() / 2;
-  return blocks > most && places.size() > most ? habit : LookBack{};
+  // All blocks poll one place for a ticket, a barrier or a lock.
+  const auto found = std::ranges::find_if(
+      polls, [&](const auto& it) { return it.second.places.size() > sample.blocks.size() / 2; });
+  return found == polls.end() ? LookBack{} : found->second.widest;
 }
 
 }  // namespace warplab::forecast

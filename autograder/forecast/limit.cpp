@@ -26,10 +26,6 @@ std::string size_text(double bytes) {
   return bytes_text(std::llround(bytes));
 }
 
-double global_load_bytes(const Tally& tally) {
-  return tally.memory == Pattern::global && tally.kind == Step::load ? tally.bytes : 0;
-}
-
 class Diagnoser {
  public:
   explicit Diagnoser(const Subject& subject)
@@ -55,6 +51,12 @@ class Diagnoser {
 
  private:
   [[nodiscard]] double part(Limit unit) const { return subject_.busy_ns(unit) / launch_.ns; }
+
+  /// As the profile has it, with the time to launch.
+  [[nodiscard]] double percent(Limit unit) const {
+    return 100 * subject_.busy_ns(unit) * subject_.sample.weight / subject_.whole_ns();
+  }
+
   [[nodiscard]] double blocks() const { return static_cast<double>(subject_.sample.grid.count()); }
 
   [[nodiscard]] Diagnosis short_launches() const {
@@ -67,7 +69,7 @@ class Diagnoser {
 
   [[nodiscard]] Diagnosis dram() const {
     std::string reason =
-        fmt::format("Device memory is busy {:.0f}% of the time, with {}.", 100 * part(Limit::dram),
+        fmt::format("Device memory is busy {:.0f}% of the time, with {}.", percent(Limit::dram),
                     size_text(launch_.dram_read + launch_.dram_written));
     if (const double lost = (launch_.scattered_ns + launch_.part_sectors_ns) / launch_.ns;
         lost >= 0.05)
@@ -76,12 +78,11 @@ class Diagnoser {
   }
 
   [[nodiscard]] Diagnosis atomics() const {
-    const auto turns = [](const Tally& it) { return it.kind == Step::atomic ? it.sectors : 0; };
     return {Limit::atomics,
-            fmt::format("{} atomics on a few addresses take turns, at {:.2g} ns each.",
-                        many(subject_.sum(turns)),
-                        subject_.busy_ns(Limit::atomics) / subject_.sum(turns)),
-            subject_.line_of(subject_.top(turns).source)};
+            fmt::format("Warps make {} atomics on the same few bytes. Those take turns, at {:.1f} "
+                        "ns each, and hold up the loads that pass the same way.",
+                        many(launch_.work.common_turns), speeds_.atomic_ns),
+            subject_.line_of(launch_.work.common_source)};
   }
 
   [[nodiscard]] Diagnosis imbalance() const {
@@ -112,11 +113,9 @@ class Diagnoser {
     const auto bytes = [&](const Tally& it) { return sectors(it) != 0 ? it.bytes : 0; };
     return {
         Limit::l2,
-        fmt::format(
-            "The L2 cache is busy {:.0f}% of the time. It {} {} in sectors, for {} that lanes {}.",
-            100 * part(Limit::l2), stores ? "takes" : "gives",
-            size_text(stores ? launch_.l2_written : launch_.l2_read),
-            size_text(subject_.sum(bytes)), stores ? "store" : "load"),
+        fmt::format("The L2 cache is busy {:.0f}% of the time. It moves {} of sectors to {} {}.",
+                    percent(Limit::l2), size_text(stores ? launch_.l2_written : launch_.l2_read),
+                    stores ? "store" : "load", size_text(subject_.sum(bytes))),
         subject_.line_of(subject_.top(sectors).source)};
   }
 
@@ -128,7 +127,7 @@ class Diagnoser {
         fmt::format("{} is busy {:.0f}% of the time, with {} wavefronts",
                     top.memory == Pattern::constant ? "The constant cache"
                                                     : "The unit that is L1 cache and shared memory",
-                    100 * part(Limit::l1), many(cycles));
+                    percent(Limit::l1), many(cycles));
     reason += cycles > 1.1 * ideal ? fmt::format(", where {} would do.", many(ideal)) : ".";
     return {Limit::l1, reason, subject_.line_of(top.source)};
   }
@@ -142,7 +141,7 @@ class Diagnoser {
     return {Limit::instructions,
             fmt::format("The arithmetic units are busy {:.0f}% of the time. Each warp runs {} "
                         "instructions, with {:.0f} of its 32 lanes on average.",
-                        100 * part(Limit::instructions), many(launch_.work.instructions / warps),
+                        percent(Limit::instructions), many(launch_.work.instructions / warps),
                         launch_.work.active_lanes),
             std::ranges::max_element(sums, {}, [](const auto& it) { return it.second; })->first};
   }
@@ -184,6 +183,10 @@ class Diagnoser {
 };
 
 }  // namespace
+
+double global_load_bytes(const Tally& tally) {
+  return tally.memory == Pattern::global && tally.kind == Step::load ? tally.bytes : 0;
+}
 
 double Subject::whole_ns() const {
   return sample.weight * launch.ns + sample.launches * gpu.speeds->next_launch_ns;

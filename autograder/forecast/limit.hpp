@@ -6,6 +6,8 @@
 
 namespace warplab::forecast {
 
+double global_load_bytes(const Tally& tally);
+
 /// A launch and its forecast, with the questions that a diagnosis and advice both ask.
 struct Subject {
   const LaunchSample& sample;

@@ -173,7 +173,7 @@ class Multiprocessor {
   /// take as long as the blocks here have. Then it reads their flags, a window at a time.
   double pass_flag(const Step& step, RunningBlock& block, double time) {
     if (shift_.look_back_cycles == 0 || block.has_looked_back) return 0;
-    if (step.kind != Step::load) {
+    if (!step.fetches) {
       if (!std::exchange(block.has_published, true)) delays_.push_back(time - block.start);
       if (delays_.size() > predecessors) delays_.pop_front();
       return 0;

@@ -38,6 +38,7 @@ struct Step {
   std::uint8_t operands = no_scoreboard;
   bool bypasses_l1 = false;
   bool is_flag = false;    ///< A volatile or atomic access of global memory.
+  bool fetches = false;    ///< Its result is used.
   bool is_common = false;  ///< Most blocks use these addresses.
   std::uint8_t latency = 0;
   std::uint16_t lead = 0;   ///< Cycles from its first instruction to its last,

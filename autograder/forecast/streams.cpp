@@ -89,6 +89,7 @@ void Streams::give_access(Step& step, const BlockTrace& block, const Event& even
   step.base = event.base;
   if (pattern.memory != Pattern::global) return;
   step.is_flag = source.strong;
+  step.fetches = source.fetches;
   step.is_common = users_.at(event.base) > (sample_.blocks.size() + 1) / 2;
 }
 

@@ -25,7 +25,7 @@ class WorkCounter {
     work_.active_lanes /= ptx_instructions_;
     if (batches_ != 0) work_.bytes_in_a_batch /= batches_;
     for (const auto& [granule, turns] : common_turns_)
-      work_.hottest_part = std::max(work_.hottest_part, turns / all_turns_);
+      work_.hottest_part = std::max(work_.hottest_part, turns / work_.common_turns);
     return work_;
   }
 
@@ -56,7 +56,8 @@ class WorkCounter {
       pending_ |= step.result == no_scoreboard ? ~0U : 1U << step.result;
     }
     if (step.kind != Step::atomic || !step.is_common) return;
-    all_turns_ += own.sectors;
+    work_.common_turns += own.sectors;
+    work_.common_source = step.source;
     for (const Demand::Line& line : demand.lines) {
       common_turns_[(step.base + std::int64_t{line.number} * cache_line_bytes) / granule_bytes] +=
           own.sectors / real(demand.lines.size());
@@ -66,7 +67,6 @@ class WorkCounter {
   Work work_;
   std::map<std::tuple<int, Pattern::Memory, Step::Kind>, Tally> tallies_;
   std::map<Address, double> common_turns_;
-  double all_turns_ = 0;
   double ptx_instructions_ = 0;
   double batches_ = 0;
   unsigned pending_ = 0;  // The scoreboards of a warp's global loads.

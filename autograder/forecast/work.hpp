@@ -32,7 +32,9 @@ struct Work {
   double flops = 0;
   double active_lanes = 0;
   double bytes_in_a_batch = 0;  ///< That a thread loads between two waits for them.
-  double hottest_part = 0;      ///< Of the atomics that blocks have in common, in one granule.
+  double common_turns = 0;      ///< Of atomics on addresses that blocks have in common,
+  int common_source = -1;       ///< and the instruction of the last.
+  double hottest_part = 0;      ///< Of those, in one granule.
 };
 
 Work work_of(const LaunchSample& sample, const StandIns& stand_ins, Streams& streams);

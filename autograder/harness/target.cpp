@@ -34,7 +34,7 @@ void Target::add_forecast(const Lesson& lesson, std::span<const CaseResult> resu
       report.kernels = std::move(own.kernels);
       report.roofs = forecast::roofs_of(gpu);
     }
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {  // The verdict stands without it.
     report.notes.push_back(fmt::format("There is no forecast: {}.", error.what()));
   }
 }

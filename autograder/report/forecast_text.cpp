@@ -54,8 +54,8 @@ bool shows_limit(const LessonResult& result) {
 
 std::string limit_title(Limit limit) {
   constexpr std::array<std::string_view, limit_count> words{
-      "DRAM",     "the L2 cache", "L1 and shared memory", "latency", "instructions", "atomics",
-      "launches", "imbalance"};
+      "DRAM",         "the L2 cache", "L1 and shared memory",       "latency",
+      "instructions", "atomics",      "starting blocks or kernels", "imbalance"};
   return fmt::format("limited by {}", words.at(static_cast<std::size_t>(limit)));
 }
 

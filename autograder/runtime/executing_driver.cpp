@@ -198,7 +198,7 @@ class ExecutingDriver : public Driver {
     try {
       explanation.kernels =
           forecast::profile_kernels(sampler_.samples(), device_.program(), properties());
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {  // The findings stand without it.
       explanation.notes.push_back(fmt::format("The kernels have no profile: {}.", error.what()));
     }
     if (!explanation.kernels.empty()) explanation.roofs = forecast::roofs_of(properties());

@@ -109,12 +109,13 @@ Finding cost_finding(const LineCost& line) {
           .where = line.where,
           .message = cost_sentence(line),
           .suggestion = !shared ? "Let neighbouring lanes touch neighbouring addresses, from the "
-                                  "start of a sector."
+                                  "start of a sector. If no order suits both the loads and the "
+                                  "stores, go through a tile in shared memory."
                         : line.operation == Operation::atomic
                             ? "Lanes that update one word, or one bank, take turns. Give them "
                               "separate copies to update."
                             : "Change the index or the layout so that the lanes of a request fall "
-                              "on different banks.",
+                              "on different banks. A spare word in each row often does it.",
           .example = line.worst};
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/common/choices.hpp"
 #include "cli/common/syntax.hpp"
+#include "course/gpus.hpp"
 #include "course/profile.hpp"
 #include "device/gpu.hpp"
 #include "grading/explain.hpp"
@@ -51,6 +52,17 @@ std::string thresholds_text(const Course& course, const std::string& gpu) {
              : "the lessons' defaults";
 }
 
+std::string forecast_text(const Course& course) {
+  try {
+    const std::filesystem::path tool = disassembler();
+    const Machine gpu = target_machine(course.root, own_assignment(course).gpu);
+    require_speeds(gpu);
+    return fmt::format("for the {}, with {}", gpu.name, tool.string());
+  } catch (const Error& error) {
+    return fmt::format("none: {}", error.what());
+  }
+}
+
 int run_doctor(const DoctorArguments& arguments) {
   const Course course = open_course();
   const Toolchain& tools = toolchain();
@@ -68,6 +80,7 @@ int run_doctor(const DoctorArguments& arguments) {
     bandwidth = fmt::format("unmeasured, since {}. The other four checks need no GPU", none.what());
   }
   report["bandwidth"] = bandwidth;
+  report["forecast"] = forecast_text(course);
   const Sandbox sandbox = best_sandbox();
   report["sandbox"] = name(sandbox);
   if (arguments.json) {
@@ -82,6 +95,7 @@ int run_doctor(const DoctorArguments& arguments) {
   row("compiler", tools.cxx);
   row("simulator", "works: a trial kernel compiled and ran");
   row("bandwidth", bandwidth);
+  row("forecast", report["forecast"]);
   row("sandbox", fmt::format("{}; only grading a class needs one", name(sandbox)));
   return exit_success;
 }
