@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <mutex>
+#include <set>
 
 #include "forecast/measured.hpp"
 #include "grading/workers.hpp"

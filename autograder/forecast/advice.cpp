@@ -140,10 +140,10 @@ class Adviser {
     const double wasted =
         std::max(1 - line.ideal_sectors / line.sectors, 1 - fewest_lines / line.lines) *
         line.sectors / all;
-    const double l2_ns = loads ? launch_.l2_read * speeds_.l2_loads.sector_ns
-                               : launch_.l2_written * speeds_.l2_stores.sector_ns;
-    const double other_ns = loads ? launch_.l2_written * speeds_.l2_stores.sector_ns
-                                  : launch_.l2_read * speeds_.l2_loads.sector_ns;
+    const double l2_ns = loads ? subject_.l2_bytes(true) * speeds_.l2_loads.sector_ns
+                               : subject_.l2_bytes(false) * speeds_.l2_stores.sector_ns;
+    const double other_ns = loads ? subject_.l2_bytes(false) * speeds_.l2_stores.sector_ns
+                                  : subject_.l2_bytes(true) * speeds_.l2_loads.sector_ns;
     offer(Kind::uncoalesced, subject_.line_of(line.source),
           wastes_sectors
               ? fmt::format("global {}s take {} a request, where {:.2g} would do", verb_of(line),
@@ -188,6 +188,13 @@ class Adviser {
 
   void on_atomics() {
     const Work& work = launch_.work;
+    if (work.locked_sections > 1) {
+      offer(Kind::technique, subject_.line_of(work.common_source),
+            "only one warp of the whole GPU can hold the lock at a time",
+            "Use one atomic, such as `atomicAdd`, in place of the lock.",
+            gain_of({{{Limit::atomics, subject_.busy_ns(Limit::atomics)}}}));
+      return;
+    }
     const double ns = work.common_turns * speeds_.atomic_ns;
     const double gain =
         gain_of({{{Limit::atomics, subject_.busy_ns(Limit::atomics)}}, launch_.atomics_after_ns});
@@ -262,18 +269,17 @@ class Adviser {
     const double global = subject_.sum(loaded(Pattern::global, &Tally::bytes));
     const double shared = subject_.sum(loaded(Pattern::shared, &Tally::bytes));
     const double once = std::max(launch_.dram_read, subject_.sample.dram.footprint);
-    if (global + shared < much_reuse * once || launch_.work.flops < much_reuse * once / 4)
+    if (global + shared < much_reuse * once || subject_.flops() < much_reuse * once / 4)
       return false;
     const double l1 = subject_.busy_ns(Limit::l1);
     if (l1 < 0.8 * busiest_ns()) return false;
     const double most =
-        1 -
-        std::max(subject_.busy_ns(Limit::dram), launch_.work.flops / speeds_.gflops) / launch_.ns;
+        1 - std::max(subject_.busy_ns(Limit::dram), subject_.flops() / speeds_.gflops) / launch_.ns;
     const auto gain = [&](double part) {
       return std::min(most, part * l1 / launch_.ns) * subject_.sample.weight * launch_.ns /
              subject_.whole_ns();
     };
-    const double words = shared / bank_bytes / (launch_.work.flops / 2);
+    const double words = shared / bank_bytes / (subject_.flops() / 2);
     const SourceLine shared_load =
         subject_.line_of(subject_.top(loaded(Pattern::shared, &Tally::bytes)).source);
     if (global > shared) {
@@ -331,7 +337,7 @@ class Adviser {
                 "line has the most",
                 launch_.work.instructions * warp_size * bank_bytes /
                     std::max(subject_.sample.dram.footprint, 1.0)),
-            launch_.work.active_lanes < warp_size / 2.0
+            subject_.active_lanes() < warp_size / 2.0
                 ? "Most lanes idle, and an instruction costs the same with one lane as with 32. "
                   "Give all lanes of a warp the same work."
                 : "Let each thread take several elements, so that they share the work on indices "

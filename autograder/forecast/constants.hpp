@@ -19,11 +19,16 @@ inline constexpr int cycles_a_warp = 2;  ///< To start it, or to let it through 
 inline constexpr int tags_a_cycle = 4;
 inline constexpr double further_atomic_sector = 0.8;  ///< Of a turn, where a request has several.
 
-// No probe sees the rest by itself. They were chosen on two thirds of the answers in
-// tests/forecast.
+// No probe sees the rest by itself. They were chosen on the fitted answers in tests/forecast.
 
-/// Conflicts in the register file cost a scheduler a cycle now and then.
-inline constexpr double cycles_an_issue = 1.1;
+/// Conflicts in the register file cost a scheduler, and its pipes, a cycle now and then.
+inline constexpr double cycles_an_issue = 1.2;
+inline constexpr double pipe_slowdown = 1.1;
+/// What L1 spends on a request besides its wavefronts.
+inline constexpr double shared_overhead = 0.2;
+inline constexpr double store_overhead = 1;
+/// L1 answers loads in order, so one that hits waits too. It holds so many.
+inline constexpr int loads_in_l1 = 448;
 
 /// How far ahead of a unit its queue lets the askers get.
 inline constexpr int l1_queue = 256;
@@ -33,7 +38,7 @@ inline constexpr int l2_store_queue = 256;
 inline constexpr int dram_credit = 8000;
 
 /// A scheduler stays with a warp for so many accesses in a row.
-inline constexpr int accesses_in_a_burst = 8;
+inline constexpr int accesses_in_a_burst = 4;
 /// L1 joins stores to so many lines, each for so long.
 inline constexpr int outgoing_lines = 6;
 inline constexpr int outgoing_cycles = 30;
@@ -43,13 +48,13 @@ inline constexpr double part_sector_patience_ns = 150;
 inline constexpr double late_from_other_blocks = 0.45;
 
 /// Of a probe's latency, this is its own instructions and its way through L1.
-inline constexpr double probe_overhead_ns = 55;
+inline constexpr double probe_overhead_ns = 70;
 /// A request with half the sectors comes back this much sooner.
 inline constexpr double halving_ns = 15;
 /// Loads of one block share less of their luck than those of a probe's one warp.
 inline constexpr double latency_spread = 1.15;
 /// The part of device memory's queue that lies on the way to L2, and so delays a hit too.
-inline constexpr double queue_before_l2 = 0.5;
+inline constexpr double queue_before_l2 = 0.35;
 /// A fence goes to L2 and back for the stores before it, and then for itself.
 inline constexpr double queues_in_a_fence = 4;
 

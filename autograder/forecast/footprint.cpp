@@ -7,6 +7,9 @@ namespace {
 
 constexpr std::uint64_t most_followed_bytes = 4 << 20;
 constexpr std::size_t most_touches = 1 << 18;
+constexpr std::size_t most_touches_each = 1 << 15;
+constexpr int most_thinning = 31;
+constexpr int spell_bits = 24;
 
 constexpr std::uint32_t accesses_in_a_spell = 16;
 constexpr std::uint32_t lines_in_a_spell = 24;
@@ -63,10 +66,27 @@ void Footprint::add(const sim::Access& access, int instruction) {
       left &= ~lane_bit(lane);
     }
     if (!is_followed(granule, thinning)) continue;
-    std::uint16_t& seen = own->seen[(granule << 24 ^ spell) * 2 + (writes ? 1 : 0)];
+    std::uint16_t& seen = own->seen[(granule << spell_bits ^ spell) * 2 + (writes ? 1 : 0)];
     sectors &= ~std::exchange(seen, seen | sectors);
     if (sectors != 0)
       own->touches.push_back({granule, block.index, 1.0 * spell, 1, instruction, sectors, writes});
+  }
+  if (own->touches.size() > most_touches_each) thin_out(*own);
+}
+
+void Footprint::thin_out(Running& own) {
+  const std::lock_guard lock(mutex_);
+  thin_out(own.touches, most_touches_each);
+  std::erase_if(own.seen, [&](const auto& it) {
+    return !is_followed(it.first >> (spell_bits + 1), thinning_);
+  });
+}
+
+/// However the blocks take their turns, the thinning ends as the least at which all lists fit.
+void Footprint::thin_out(std::vector<Touch>& touches, std::size_t most) {
+  for (;; ++thinning_) {
+    std::erase_if(touches, [&](const Touch& it) { return !is_followed(it.granule, thinning_); });
+    if (touches.size() <= most || thinning_ == most_thinning) return;
   }
 }
 
@@ -89,13 +109,11 @@ void Footprint::end_block(const sim::Block& block) {
   }
   own->touches.clear();
   own->seen.clear();
-  while (touches_.size() > most_touches && thinning_ < 31) {
-    ++thinning_;
-    std::erase_if(touches_, [&](const Touch& it) { return !is_followed(it.granule, thinning_); });
-  }
+  if (touches_.size() > most_touches) thin_out(touches_, most_touches);
 }
 
 DramTraffic Footprint::end_launch() {
+  thin_out(touches_, most_touches);
   return cache_.run(std::exchange(touches_, {}), thinning_);
 }
 

@@ -39,6 +39,9 @@ class Footprint {
     std::unordered_map<std::uint64_t, std::uint16_t> seen;
   };
 
+  void thin_out(Running& own);
+  void thin_out(std::vector<Touch>& touches, std::size_t most);
+
   L2Cache cache_;
   std::atomic<int> thinning_ = 0;
   std::uint64_t resident_blocks_ = 1;

@@ -18,19 +18,29 @@ std::uint64_t whole(double count) {
   return std::llround(count);
 }
 
-void add_bytes(LevelBytes& bytes, const LaunchForecast& launch, double weight) {
-  for (const Tally& tally : launch.work.tallies) {
-    const auto add = [&](LevelBytes::Both& level, double count) {
-      (tally.kind == Step::load ? level.read : level.written) += whole(weight * count);
+/// Every block's requests have been counted, so the traces need only give what becomes of them.
+void add_bytes(LevelBytes& bytes, const Subject& subject) {
+  const LaunchForecast& launch = subject.launch;
+  const double weight = subject.sample.weight;
+  for (const bool loads : {true, false}) {
+    const auto way = loads ? &LevelBytes::Both::read : &LevelBytes::Both::written;
+    const auto sum = [&](Pattern::Memory memory, double Tally::*count) {
+      return subject.sum([&](const Tally& it) {
+        return it.memory == memory && (it.kind == Step::load) == loads ? it.*count : 0;
+      });
     };
-    if (tally.memory == Pattern::constant) continue;
-    add(tally.memory == Pattern::shared ? bytes.shared : bytes.requested, tally.bytes);
-    add(bytes.l1, tally.sectors * sector_bytes);
+    const double global = real(subject.sample.totals.global.*way);
+    const double traced = sum(Pattern::global, &Tally::bytes);
+    const double l1 =
+        (traced == 0 ? global
+                     : global / traced * sum(Pattern::global, &Tally::sectors) * sector_bytes) +
+        weight * sum(Pattern::local, &Tally::sectors) * sector_bytes;
+    bytes.requested.*way += whole(global + weight * sum(Pattern::local, &Tally::bytes));
+    bytes.shared.*way += subject.sample.totals.shared.*way;
+    bytes.l1.*way += whole(l1);
+    bytes.l2.*way += whole(l1 * (loads ? launch.loads_from_l2 : launch.stores_to_l2));
+    bytes.dram.*way += whole(weight * (loads ? launch.dram_read : launch.dram_written));
   }
-  bytes.l2.read += whole(weight * launch.l2_read);
-  bytes.l2.written += whole(weight * launch.l2_written);
-  bytes.dram.read += whole(weight * launch.dram_read);
-  bytes.dram.written += whole(weight * launch.dram_written);
 }
 
 /// All of a kernel's samples.
@@ -41,21 +51,22 @@ KernelProfile profile_of(const std::vector<const LaunchSample*>& samples, const 
                        .where = code.where,
                        .registers = std::max(resources.registers, fewest_registers)};
   std::optional<Subject> longest;
+  Totals totals;
   double ns = 0;
   for (const LaunchSample* sample : samples) {
     const Subject own{*sample, forecast_launch(*sample, listing, resources, gpu), resources, gpu};
     const LaunchForecast& launch = own.launch;
     const double weight = sample->weight;
     kernel.launches += sample->launches;
-    add_bytes(kernel.bytes, launch, weight);
-    kernel.flops += whole(weight * launch.work.flops);
+    add_bytes(kernel.bytes, own);
+    totals += sample->totals;
     kernel.instructions += whole(weight * launch.work.instructions);
-    kernel.active_lanes += weight * launch.work.instructions * launch.work.active_lanes;
     ns += own.whole_ns();
     for (std::size_t at = 0; at < limit_count; ++at) kernel.busy[at] += weight * launch.busy_ns[at];
     if (!longest || own.whole_ns() > longest->whole_ns()) longest.emplace(own);
   }
-  kernel.active_lanes /= std::max(static_cast<double>(kernel.instructions), 1.0);
+  kernel.flops = whole(totals.flops);
+  kernel.active_lanes = totals.active_lanes / totals.instructions;
   for (double& busy : kernel.busy) busy /= ns;
   kernel.forecast_ms = ns / 1e6;
 
@@ -73,6 +84,13 @@ KernelProfile profile_of(const std::vector<const LaunchSample*>& samples, const 
   kernel.advice = advise(*longest, diagnosis);
   for (Finding& advice : kernel.advice) advice.gain *= longest->whole_ns() / ns;
   return kernel;
+}
+
+/// A short one takes as long as a kernel would.
+double memcpy_ns(double moved, const Speeds& speeds) {
+  return std::max(
+      speeds.memcpy_ns + moved / speeds.memcpy_gb_per_s,
+      speeds.launch_ns + speeds.copying_latency.front().mean_ns + moved / speeds.copy_gb_per_s);
 }
 
 /// How far the measured share may lie from the forecast, as a part of it. A kernel that keeps
@@ -180,8 +198,7 @@ CallForecast forecast_call(const Call& call, const Program& program, const Machi
   advise_on_passes(result.kernels, longest, call.moved_bytes);
 
   const auto rounded = [](double share) { return std::round(share * 1000) / 1000; };
-  const double share =
-      (speeds.memcpy_ns + static_cast<double>(call.moved_bytes) / speeds.memcpy_gb_per_s) / ns;
+  const double share = memcpy_ns(real(call.moved_bytes), speeds) / ns;
   const double doubt = doubt_of(call, longest);
   result.forecast = {gpu.name,
                      rounded(share),

@@ -107,9 +107,8 @@ class LaunchModel {
     load_memory(memory_ns() / ns);
     stand_ins_.shift.look_back_cycles = look_back_ns(ns) * speeds_.clock_ghz;
     replayed_ = replay(stand_ins_.shift, surroundings_);
-    if (replayed_.sectors_from_l2 != 0)
-      surroundings_.dram_cycles =
-          sectors_lead * dram_.busy_ns / ns_in_all(replayed_.sectors_from_l2);
+    if (replayed_.loads.passed != 0)
+      surroundings_.dram_cycles = sectors_lead * dram_.busy_ns / ns_in_all(replayed_.loads.passed);
     return {
         ns,
         std::log(std::max(stand_ins_.cycles_of(replayed_) / speeds_.clock_ghz, memory_ns()) / ns)};
@@ -143,6 +142,12 @@ class LaunchModel {
     return own + std::min(surroundings_.hottest_part * passing, 3 * own);
   }
 
+  /// A lock's holder gets it, fences, reads and writes what it guards, fences, and gives it back.
+  [[nodiscard]] double locked_ns() const {
+    if (result_.work.locked_sections <= 1) return 0;
+    return result_.work.locked_sections * 2 * (speeds_.atomic_latency_ns + speeds_.fence_ns);
+  }
+
   void note_units() {
     const auto busy = [&](Limit unit) -> double& {
       return result_.busy_ns[static_cast<std::size_t>(unit)];
@@ -151,7 +156,7 @@ class LaunchModel {
     busy(Limit::l2) = ns_in_all(replayed_.l2);
     busy(Limit::l1) = ns_in_all(replayed_.l1);
     busy(Limit::instructions) = ns_in_all(replayed_.arithmetic);
-    busy(Limit::atomics) = hot_slice_ns();
+    busy(Limit::atomics) = std::max(hot_slice_ns(), locked_ns());
     busy(Limit::launches) = blocks_ * speeds_.block_start_ns;
     result_.scattered_ns = dram_.scattered_ns;
     result_.part_sectors_ns = memory_ns() - dram_.busy_ns;
@@ -161,8 +166,8 @@ class LaunchModel {
     result_.on_flags = replayed_.on_flags;
     result_.latency_ns = surroundings_.dram.mean_ns;
     result_.busy_latency_ns = dram_.latency(0.95).mean_ns;
-    result_.l2_read = in_all(replayed_.sectors_from_l2) * sector_bytes;
-    result_.l2_written = in_all(replayed_.sectors_to_l2) * sector_bytes;
+    result_.loads_from_l2 = replayed_.loads.passed_part();
+    result_.stores_to_l2 = replayed_.stores.passed_part();
     result_.dram_read = dram_.read + in_all(replayed_.part_sectors) * 2 * sector_bytes;
     result_.dram_written = dram_.written;
   }

@@ -28,9 +28,9 @@ struct LaunchForecast {
   double latency_ns = 0;       ///< Of a load from device memory, as busy as it then is,
   double busy_latency_ns = 0;  ///< and if it were nearly always busy.
 
-  double l2_read = 0;  ///< Bytes.
-  double l2_written = 0;
-  double dram_read = 0;
+  double loads_from_l2 = 1;  ///< The part of the sectors that L1 passes on.
+  double stores_to_l2 = 1;
+  double dram_read = 0;  ///< Bytes.
   double dram_written = 0;
 };
 

@@ -78,6 +78,13 @@ class Diagnoser {
   }
 
   [[nodiscard]] Diagnosis atomics() const {
+    if (const double sections = launch_.work.locked_sections; sections > 1) {
+      return {Limit::atomics,
+              fmt::format("Warps take one lock {} times, and each must wait for the one before to "
+                          "give it back.",
+                          many(sections)),
+              subject_.line_of(launch_.work.common_source)};
+    }
     return {Limit::atomics,
             fmt::format("Warps make {} atomics on the same few bytes. Those take turns, at {:.1f} "
                         "ns each, and hold up the loads that pass the same way.",
@@ -105,8 +112,8 @@ class Diagnoser {
   }
 
   [[nodiscard]] Diagnosis l2() const {
-    const bool stores = launch_.l2_written * speeds_.l2_stores.sector_ns >
-                        launch_.l2_read * speeds_.l2_loads.sector_ns;
+    const bool stores = subject_.l2_bytes(false) * speeds_.l2_stores.sector_ns >
+                        subject_.l2_bytes(true) * speeds_.l2_loads.sector_ns;
     const auto sectors = [&](const Tally& it) {
       return (it.kind != Step::load) == stores ? it.sectors : 0;
     };
@@ -114,7 +121,8 @@ class Diagnoser {
     return {
         Limit::l2,
         fmt::format("The L2 cache is busy {:.0f}% of the time. It moves {} of sectors to {} {}.",
-                    percent(Limit::l2), size_text(stores ? launch_.l2_written : launch_.l2_read),
+                    percent(Limit::l2),
+                    size_text(stores ? subject_.l2_bytes(false) : subject_.l2_bytes(true)),
                     stores ? "store" : "load", size_text(subject_.sum(bytes))),
         subject_.line_of(subject_.top(sectors).source)};
   }
@@ -142,7 +150,7 @@ class Diagnoser {
             fmt::format("The arithmetic units are busy {:.0f}% of the time. Each warp runs {} "
                         "instructions, with {:.0f} of its 32 lanes on average.",
                         percent(Limit::instructions), many(launch_.work.instructions / warps),
-                        launch_.work.active_lanes),
+                        subject_.active_lanes()),
             std::ranges::max_element(sums, {}, [](const auto& it) { return it.second; })->first};
   }
 
@@ -195,6 +203,11 @@ double Subject::whole_ns() const {
 double Subject::part_filled(Occupancy occupancy) const {
   return static_cast<double>(occupancy.blocks * round_up(sample.block.count(), warp_size)) /
          gpu.threads_per_multiprocessor;
+}
+
+double Subject::l2_bytes(bool loads) const {
+  return sum([&](const Tally& it) { return (it.kind == Step::load) == loads ? it.sectors : 0; }) *
+         sector_bytes * (loads ? launch.loads_from_l2 : launch.stores_to_l2);
 }
 
 double Subject::busy_ns(Limit unit) const {

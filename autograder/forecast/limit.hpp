@@ -20,6 +20,11 @@ struct Subject {
 
   [[nodiscard]] double occupancy() const { return part_filled(launch.occupancy); }
   [[nodiscard]] double part_filled(Occupancy occupancy) const;
+  [[nodiscard]] double flops() const { return sample.totals.flops / sample.weight; }
+  [[nodiscard]] double active_lanes() const {
+    return sample.totals.active_lanes / sample.totals.instructions;
+  }
+  [[nodiscard]] double l2_bytes(bool loads) const;
   [[nodiscard]] double busy_ns(Limit unit) const;
 
   /// The kernel's own line for -1.

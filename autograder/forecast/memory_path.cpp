@@ -61,7 +61,7 @@ double MemoryPath::load(const Step& step, std::uint64_t first_line, double time)
     L1Cache::Line& line = step.bypasses_l1 ? passing : cache_.line(number);
     if (const int missing = std::popcount<std::uint8_t>(wanted.sectors & ~line.sectors)) {
       line.sectors |= wanted.sectors;
-      sectors_from_l2 += missing;
+      loads.passed += missing;
       const double sent = l2_loads.take(time, cycles_of(speeds_.l2_loads, missing, 1));
       dram_free_ = std::max(dram_free_, time - dram_credit) + missing * surroundings_.dram_cycles;
       line.ready = std::max({line.ready, sent + latency_of(step, number), dram_free_});
@@ -87,7 +87,7 @@ double MemoryPath::store(const Step& step, std::uint64_t first_line, double time
     L1Cache::Line& line = joins ? *found : outgoing_.emplace_back(L1Cache::Line{number});
     const int more = std::popcount<std::uint8_t>(stored.sectors & ~line.sectors);
     line.sectors |= stored.sectors;
-    sectors_to_l2 += more;
+    stores.passed += more;
     const double sent = l2_stores.take(time, cycles_of(speeds_.l2_stores, more, joins ? 0 : 1));
     if (!joins) line.ready = sent + outgoing_cycles;
   }
@@ -97,7 +97,7 @@ double MemoryPath::store(const Step& step, std::uint64_t first_line, double time
 double MemoryPath::atomic(const Step& step, double time) {
   const Demand& demand = *step.demand;
   const auto lines = static_cast<int>(demand.lines.size());
-  sectors_to_l2 += demand.sectors;
+  stores.passed += demand.sectors;
   double start = l2_stores.take(time, cycles_of(speeds_.l2_stores, demand.sectors, lines));
   if (step.is_common) {
     const double turns = std::max<double>(lines, further_atomic_sector * demand.sectors);
@@ -116,10 +116,20 @@ MemoryPath::Served MemoryPath::serve(const Step& step, Asker asker, double time)
     const double start = constants.take(time, demand.cycles * cycles_a_constant);
     return {start - l1_queue, start, constants.free + other_latency};
   }
-  const double start = l1.take(time, demand.cycles);
-  const double end = l1.free;
-  if (demand.memory == Pattern::shared) return {start - l1_queue, end, end + shared_latency};
+  if (demand.memory == Pattern::shared) {
+    const double start =
+        l1.take(time, demand.cycles + (step.kind == Step::shuffle ? 0 : shared_overhead));
+    return {start - l1_queue, l1.free, l1.free + shared_latency};
+  }
 
+  if (step.kind == Step::load && loads_done_.size() == loads_in_l1) {
+    l1.free = std::max(l1.free, loads_done_.front());
+    loads_done_.pop_front();
+  }
+  const double start =
+      l1.take(time, demand.cycles + (step.kind == Step::load ? 0 : store_overhead));
+  const double end = l1.free;
+  (step.kind == Step::load ? loads : stores).asked += demand.sectors;
   const std::uint64_t first_line =
       demand.memory == Pattern::local
           ? (asker.warp << 24) + step.base / bank_bytes
@@ -127,6 +137,7 @@ MemoryPath::Served MemoryPath::serve(const Step& step, Asker asker, double time)
   const double done = step.kind == Step::load    ? load(step, first_line, end)
                       : step.kind == Step::store ? store(step, first_line, end)
                                                  : atomic(step, end);
+  if (step.kind == Step::load) loads_done_.push_back(done);
   // The L1 unit serves in order, so a full queue behind it holds up everything.
   l1.free = std::max({l1.free, l2_loads.free - l2_load_queue, l2_stores.free - l2_store_queue});
   return {start - l1_queue, end + operand_latency, done};

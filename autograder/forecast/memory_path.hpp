@@ -24,6 +24,14 @@ struct Unit {
   }
 };
 
+/// Those that L1 is asked for, and those that it passes on to L2.
+struct Sectors {
+  double asked = 0;
+  double passed = 0;
+
+  [[nodiscard]] double passed_part() const { return asked == 0 ? 1 : passed / asked; }
+};
+
 /// What the rest of the card is like, to one multiprocessor.
 struct Surroundings {
   const Machine& machine;
@@ -62,8 +70,8 @@ class MemoryPath {
   Unit l2_stores;
   Unit common_atomics;  ///< This multiprocessor's part of the slice that all blocks update.
   PartSectors part_sectors;
-  double sectors_from_l2 = 0;
-  double sectors_to_l2 = 0;
+  Sectors loads;
+  Sectors stores;
 
  private:
   [[nodiscard]] double cycles_of(RequestTimes times, int sectors, int lines) const;
@@ -78,6 +86,7 @@ class MemoryPath {
   /// Stores on their way out. `ready` is when a line leaves, and until then others can join it.
   std::deque<L1Cache::Line> outgoing_;
   std::array<double, 64> dram_latencies_{};  // Equally likely.
+  std::deque<double> loads_done_;            // The latest that L1 has taken.
   double dram_free_ = 0;
 };
 

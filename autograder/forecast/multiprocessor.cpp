@@ -87,8 +87,8 @@ class Multiprocessor {
     result_.atomics = memory_.common_atomics.busy;
     result_.at_barriers /= block_time_ * block_warps_;
     result_.on_flags /= block_time_;
-    result_.sectors_from_l2 = memory_.sectors_from_l2;
-    result_.sectors_to_l2 = memory_.sectors_to_l2;
+    result_.loads = memory_.loads;
+    result_.stores = memory_.stores;
     result_.part_sectors =
         memory_.part_sectors.late() + late_from_other_blocks * memory_.part_sectors.unfinished();
     return result_;
@@ -138,7 +138,7 @@ class Multiprocessor {
       if (step.cycles[pipe] == 0) continue;
       Unit& unit = pipes_[slot % schedulers][pipe];
       const bool is_issue = pipe == static_cast<std::size_t>(Pipe::issue);
-      unit.take(time, step.cycles[pipe] * (is_issue ? cycles_an_issue : 1));
+      unit.take(time, step.cycles[pipe] * (is_issue ? cycles_an_issue : pipe_slowdown));
       last = std::max(last, unit.free - (is_issue ? 1 : 2));
     }
     return last;

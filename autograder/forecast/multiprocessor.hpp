@@ -30,8 +30,8 @@ struct Replay {
   double at_barriers = 0;    ///< The part of the warps' time.
   double on_flags = 0;       ///< The part of the blocks' time.
 
-  double sectors_from_l2 = 0;
-  double sectors_to_l2 = 0;
+  Sectors loads;
+  Sectors stores;
   double part_sectors = 0;  ///< Stored in parts, so that L2 fetches the rest.
 };
 

@@ -63,12 +63,12 @@ class Search {
  public:
   Search(const CodeGraph& graph, std::span<const Sign> signs) : graph_(graph), signs_(signs) {}
 
-  std::vector<Visit> run() {
+  Route run() {
     open_.push({});
     while (!open_.empty()) {
       const State state = open_.top();
       open_.pop();
-      if (state.node == gone) return visits_to(state.before);
+      if (state.node == gone) return {visits_to(state.before), states_.size()};
       if (is_hopeless(state) || !is_new(state)) continue;
       states_.push_back(state);
       expand(state, static_cast<int>(states_.size()) - 1);
@@ -163,7 +163,7 @@ class Search {
 
 }  // namespace
 
-std::vector<Visit> route(const CodeGraph& graph, std::span<const Sign> signs) {
+Route route(const CodeGraph& graph, std::span<const Sign> signs) {
   return Search(graph, signs).run();
 }
 

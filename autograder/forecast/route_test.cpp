@@ -40,7 +40,8 @@ std::vector<int> nodes_run(const Listing& listing, const KernelCode& code,
   signs.reserve(trace.size());
   for (const int at : trace) signs.push_back({at, code.instructions[at].effect == Effect::none});
   std::vector<int> nodes;
-  for (const Visit& visit : route(CodeGraph(listing, code), signs)) nodes.push_back(visit.node);
+  for (const Visit& visit : route(CodeGraph(listing, code), signs).visits)
+    nodes.push_back(visit.node);
   return nodes;
 }
 
@@ -86,8 +87,9 @@ TEST(Routes, ReturnToTheCallAndShunASlowPath) {
 TEST(Routes, LeaveAGuardedAccessWithoutASignIfItDidNotRun) {
   const Listing listing = listing_of({"1 @P0 LDG.E R0, [R2]", "2 STG.E [R2], R0", "9 EXIT"});
   const std::vector<Sign> signs{{1}};
-  EXPECT_THAT(route(CodeGraph(listing, code_of({Effect::load, Effect::store})), signs).at(0).signs,
-              ElementsAre(-1, 0));
+  EXPECT_THAT(
+      route(CodeGraph(listing, code_of({Effect::load, Effect::store})), signs).visits.at(0).signs,
+      ElementsAre(-1, 0));
 }
 
 }  // namespace

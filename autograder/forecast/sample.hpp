@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <numeric>
 #include <string>
 #include <vector>
 
 #include "analysis/costs/request_cost.hpp"
+#include "model/forecast.hpp"
 #include "model/plan.hpp"
 
 /// What is kept of a run on the simulator, to forecast it from. It refers to nothing else.
@@ -89,6 +89,17 @@ struct DramTraffic {
   std::map<int, double> miss_rates;
 };
 
+/// Sums over all blocks.
+struct Totals {
+  LevelBytes::Both global;  ///< That lanes ask for, counted in every block.
+  LevelBytes::Both shared;
+  double flops = 0;  ///< These go by the traces that the blocks are most like.
+  double instructions = 0;
+  double active_lanes = 0;
+
+  Totals& operator+=(const Totals& more);
+};
+
 struct LaunchSample {
   std::shared_ptr<const KernelCode> code;
   Dim3 grid;
@@ -101,12 +112,20 @@ struct LaunchSample {
   std::uint64_t longest = 0;
   DramTraffic dram;
 
-  int launches = 1;   ///< It stands for later launches of much the same shape too.
-  double weight = 1;  ///< All their work over its own.
+  std::uint64_t resident_blocks = 1;
 
-  [[nodiscard]] double mean_length() const {
-    return std::reduce(lengths.begin(), lengths.end(), 0.0) / real(lengths.size());
-  }
+  /// It stands for other launches that are much like it, and `dram` and `totals` have theirs too.
+  int launches = 1;
+  double weight = 1;  ///< All their time over its own, as far as their lengths tell.
+  Totals totals;
+
+  [[nodiscard]] double mean_length() const;
+
+  /// The traces whose length is nearest.
+  [[nodiscard]] std::vector<std::size_t> traces_like(double length) const;
+
+  /// For each trace, the blocks that it stands for. Of equals, only `variety` get any.
+  [[nodiscard]] std::vector<double> trace_weights(std::size_t variety) const;
 };
 
 }  // namespace warplab::forecast

@@ -8,13 +8,13 @@
 
 #include "analysis/tracers.hpp"
 #include "forecast/constants.hpp"
+#include "forecast/series.hpp"
 
 namespace warplab::forecast {
 namespace {
 
 constexpr std::uint64_t traced_blocks = 16;
 constexpr std::uint64_t measured_blocks = 4096;
-constexpr int most_shapes = 8;  // Of one kernel, that get a sample each.
 
 /// Steps of the golden ratio fall in line with no row of the grid.
 std::set<std::uint64_t> blocks_to_trace(std::uint64_t count) {
@@ -25,42 +25,18 @@ std::set<std::uint64_t> blocks_to_trace(std::uint64_t count) {
   return chosen;
 }
 
-double ops_of(const LaunchSample& sample) {
-  return sample.mean_length() * real(sample.grid.count());
-}
-
 }  // namespace
 
 Sampler::Sampler(const sim::GlobalMemory& memory, const Machine& target)
     : memory_(memory), footprint_(std::llround(l2_without_copies * target.l2_bytes)) {}
 
-LaunchSample* Sampler::earlier_like(const Launch& launch) {
-  constexpr double alike = 0.2;
-  LaunchSample* nearest = nullptr;
-  double least = INFINITY;
-  int shapes = 0;
-  for (LaunchSample& sample : samples_) {
-    if (sample.code != kernel_->code) continue;
-    ++shapes;
-    const double distance = std::abs(std::log(static_cast<double>(sample.grid.count()) /
-                                              static_cast<double>(launch.grid.count()))) +
-                            (sample.block == launch.block ? 0 : 1) +
-                            (sample.dynamic_shared == launch.shared_bytes ? 0 : 1);
-    if (distance < least) nearest = &sample;
-    least = std::min(least, distance);
-  }
-  return least < alike || shapes >= most_shapes ? nearest : nullptr;
-}
-
 void Sampler::on_grid_start(const sim::Grid& grid) {
   const Launch& launch = grid.launch;
   kernel_ = &kernels_.try_emplace(&grid.kernel, grid.kernel, launch.kernel).first->second;
   now_ = {kernel_->code, launch.grid, launch.block, launch.shared_bytes, launch.stack};
-  like_ = earlier_like(launch);
+  now_.resident_blocks = grid.resident_blocks;
   const std::uint64_t count = launch.grid.count();
-  if (like_ == nullptr) {
-    for (const std::uint64_t index : blocks_to_trace(count)) now_.blocks.push_back({index});
-  }
+  for (const std::uint64_t index : blocks_to_trace(count)) now_.blocks.push_back({index});
   stride_ = (count + measured_blocks - 1) / measured_blocks;
   while (std::gcd(stride_, count) != 1) ++stride_;
   now_.lengths.resize((count + stride_ - 1) / stride_);
@@ -82,7 +58,13 @@ void Sampler::on_step(sim::Warp& warp, const sim::Op& op, Mask lanes) {
 void Sampler::on_access(const sim::Access& access) {
   const sim::Block& block = *access.warp->block;
   if ((access.warp->traced & tracing_sample) != 0) slots_[block.slot].tracer->access(access);
-  if (access.space == ptx::StateSpace::global)
+  const bool is_global = access.space == ptx::StateSpace::global;
+  if (!is_global && access.space != ptx::StateSpace::shared) return;
+  Totals& totals = slots_[block.slot].totals;
+  LevelBytes::Both& bytes = is_global ? totals.global : totals.shared;
+  (access.op->action == sim::Action::load ? bytes.read : bytes.written) +=
+      static_cast<std::uint64_t>(access.bytes) * std::popcount(access.lanes);
+  if (is_global)
     footprint_.add(access, kernel_->ops[block.grid->kernel.index_of(*access.op)].instruction);
 }
 
@@ -97,14 +79,11 @@ void Sampler::on_block_end(const sim::Block& block) {
 
 void Sampler::on_grid_end(const sim::Grid& /*grid*/) {
   now_.dram = footprint_.end_launch();
-  for (const Slot& slot : slots_) now_.longest = std::max(now_.longest, slot.longest);
-  if (like_ == nullptr) return samples_.push_back(std::move(now_));
-  ++like_->launches;
-  like_->weight += ops_of(now_) / ops_of(*like_);
-  for (std::size_t run = 0; run < now_.dram.read.size(); ++run) {
-    like_->dram.read[run] += now_.dram.read[run];
-    like_->dram.written[run] += now_.dram.written[run];
+  for (const Slot& slot : slots_) {
+    now_.longest = std::max(now_.longest, slot.longest);
+    now_.totals += slot.totals;
   }
+  add_to_series(samples_, std::move(now_));
 }
 
 }  // namespace warplab::forecast

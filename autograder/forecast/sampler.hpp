@@ -29,9 +29,8 @@ class Sampler : public sim::Observer {
   struct alignas(64) Slot {
     std::unique_ptr<Tracer> tracer;
     std::uint64_t longest = 0;
+    Totals totals;
   };
-
-  [[nodiscard]] LaunchSample* earlier_like(const Launch& launch);
 
   const sim::GlobalMemory& memory_;
   Footprint footprint_;
@@ -41,8 +40,7 @@ class Sampler : public sim::Observer {
   // Of the launch that runs.
   const IndexedKernel* kernel_ = nullptr;
   LaunchSample now_;
-  LaunchSample* like_ = nullptr;  // If it is so like an earlier one that no block is traced.
-  std::uint64_t stride_ = 1;      // Between the blocks whose lengths are kept.
+  std::uint64_t stride_ = 1;  // Between the blocks whose lengths are kept.
   std::vector<Slot> slots_;
 };
 

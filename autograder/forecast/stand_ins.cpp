@@ -13,20 +13,6 @@ namespace {
 constexpr double steps_to_replay = 40'000;
 constexpr std::uint64_t fewest_waves = 4;
 
-/// Traces that are equally near take turns. The first and last blocks are seldom typical.
-std::size_t traced_like(const std::vector<BlockTrace>& traces, double length, std::size_t turn) {
-  std::vector<std::size_t> nearest;
-  double least = INFINITY;
-  for (std::size_t at = 0; at < traces.size(); ++at) {
-    const bool is_end = at == 0 || at + 1 == traces.size();
-    const double distance = std::abs(real(traces[at].length) - length) + (is_end ? 0.5 : 0);
-    if (distance < least) nearest.clear();
-    if (distance <= least) nearest.push_back(at);
-    least = std::min(least, distance);
-  }
-  return nearest[turn % nearest.size()];
-}
-
 }  // namespace
 
 StandIns::StandIns(const LaunchSample& sample, Streams& streams, std::uint64_t each, int resident)
@@ -37,23 +23,19 @@ StandIns::StandIns(const LaunchSample& sample, Streams& streams, std::uint64_t e
               sample.blocks.begin()),
       shift{.resident = resident} {
   double steps = 1;
-  for (const auto& warp :
-       streams.of(is_queue ? longest : traced_like(sample.blocks, mean_length, 0)))
+  for (const auto& warp : streams.of(is_queue ? longest : sample.traces_like(mean_length).front()))
     steps += real(warp.size());
   const auto waves =
       std::max<std::uint64_t>(fewest_waves, std::llround(steps_to_replay / steps / resident));
   const std::uint64_t count = std::min(each, waves * resident + each % resident);
-  const auto variety = std::max<std::size_t>(2, std::llround(2 * steps_to_replay / steps));
+  variety = std::max<std::size_t>(2, std::llround(2 * steps_to_replay / steps));
   double traced_length = 0;
   for (std::size_t at = 0; at < count; ++at) {
     const double place =
         std::fmod(0.5 + real(at) * std::numbers::phi, 1) * real(sample.lengths.size());
-    const std::size_t traced =
-        is_queue || count == 1
-            ? longest
-            : traced_like(sample.blocks, real(sample.lengths[static_cast<std::size_t>(place)]),
-                          at % variety);
-    ++uses[traced];
+    const std::vector<std::size_t> like =
+        sample.traces_like(real(sample.lengths[static_cast<std::size_t>(place)]));
+    const std::size_t traced = is_queue || count == 1 ? longest : like[at % variety % like.size()];
     shift.blocks.push_back(&streams.of(traced));
     traced_length += real(sample.blocks[traced].length) * sample.blocks[traced].kept;
   }

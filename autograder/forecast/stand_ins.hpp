@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "forecast/multiprocessor.hpp"
 
 namespace warplab::forecast {
@@ -19,8 +17,8 @@ struct StandIns {
   std::size_t longest;  ///< Of the traces.
 
   Shift shift;
-  std::map<std::size_t, int> uses;  ///< Of each trace, in the shift.
-  double per_block = 0;             ///< From a sum over the shift, to what a mean block has.
+  std::size_t variety = 0;  ///< Of traces that are equally long, so many are used.
+  double per_block = 0;     ///< From a sum over the shift, to what a mean block has.
   double stretch = 1;  ///< From the traces' lengths, to those of the blocks that they stand for.
 
   /// For all `blocks_each`. Those after the shift go on as its last waves did.

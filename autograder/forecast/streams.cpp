@@ -6,6 +6,9 @@
 namespace warplab::forecast {
 namespace {
 
+/// If the warps all go their own ways, then after so much searching one stands for the rest.
+constexpr std::size_t most_effort = 500'000;
+
 bool is_access(const Step& step) {
   return step.kind == Step::load || step.kind == Step::store || step.kind == Step::atomic;
 }
@@ -54,11 +57,12 @@ std::vector<Step> Streams::warp_stream(const BlockTrace& block, const std::vecto
     signs.push_back({event.instruction, is_stretch});
     signed_events.push_back(&event);
   }
+  if (effort_ > most_effort && !routes_.contains(signs)) return last_stream_;
   const auto [known, is_new] = routes_.try_emplace(signs);
-  if (is_new) known->second = route(graph_, signs);
+  if (is_new) effort_ += (known->second = route(graph_, signs)).effort;
 
   std::vector<Step> stream;
-  for (const Visit& visit : known->second) {
+  for (const Visit& visit : known->second.visits) {
     const std::vector<Step>& own = node_steps_[visit.node];
     const auto first = stream.insert(stream.end(), own.begin(), own.end());
     const std::span steps(first, stream.end());
@@ -77,6 +81,7 @@ std::vector<Step> Streams::warp_stream(const BlockTrace& block, const std::vecto
       if (is_access(step) && step.demand == nullptr) give_own_access(step);
     }
   }
+  if (is_new) last_stream_ = stream;
   return stream;
 }
 

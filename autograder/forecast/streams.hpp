@@ -30,7 +30,9 @@ class Streams {
   CodeGraph graph_;
   std::vector<std::vector<Step>> node_steps_;
   std::map<Address, std::size_t> users_;  // The traced blocks that have an access with this base.
-  std::map<std::vector<Sign>, std::vector<Visit>> routes_;
+  std::map<std::vector<Sign>, Route> routes_;
+  std::size_t effort_ = 0;
+  std::vector<Step> last_stream_;
   std::map<std::pair<const Pattern*, int>, Demand> demands_;  // By place in the listing, too.
   std::map<int, Demand> own_demands_;
   std::map<std::size_t, BlockStream> blocks_;

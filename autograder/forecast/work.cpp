@@ -9,12 +9,10 @@ namespace {
 /// Each step counts for `weight` of its like.
 class WorkCounter {
  public:
-  void add(const BlockTrace& trace, const BlockStream& stream, double weight) {
-    work_.flops += weight * trace.kept * real(trace.flops);
-    work_.active_lanes += weight * trace.kept * real(trace.active_lanes);
-    ptx_instructions_ += weight * trace.kept * real(trace.instructions);
+  void add(const BlockStream& stream, double weight) {
     for (const std::vector<Step>& steps : stream) {
       pending_ = 0;
+      held_ = nullptr;
       for (const Step& step : steps) add(step, weight);
     }
   }
@@ -22,7 +20,6 @@ class WorkCounter {
   Work sum() {
     for (const auto& [key, tally] : tallies_) work_.tallies.push_back(tally);
     for (const auto& [source, count] : work_.instructions_by_source) work_.instructions += count;
-    work_.active_lanes /= ptx_instructions_;
     if (batches_ != 0) work_.bytes_in_a_batch /= batches_;
     for (const auto& [granule, turns] : common_turns_)
       work_.hottest_part = std::max(work_.hottest_part, turns / work_.common_turns);
@@ -55,6 +52,7 @@ class WorkCounter {
       work_.bytes_in_a_batch += weight * demand.width;
       pending_ |= step.result == no_scoreboard ? ~0U : 1U << step.result;
     }
+    if (step.is_flag && step.is_common) note_lock(step, weight);
     if (step.kind != Step::atomic || !step.is_common) return;
     work_.common_turns += own.sectors;
     work_.common_source = step.source;
@@ -64,10 +62,23 @@ class WorkCounter {
     }
   }
 
+  /// A warp waits for an atomic on a word that all blocks use, and later writes that word.
+  void note_lock(const Step& step, double weight) {
+    const auto word_of = [](const Step& it) {
+      return std::tuple(it.base, it.demand->lines[0].number, it.demand->lines[0].bytes);
+    };
+    if (step.kind == Step::atomic && step.fetches) {
+      held_ = &step;
+    } else if (step.kind != Step::load && held_ != nullptr && word_of(*held_) == word_of(step)) {
+      work_.locked_sections += weight;
+      held_ = nullptr;
+    }
+  }
+
   Work work_;
   std::map<std::tuple<int, Pattern::Memory, Step::Kind>, Tally> tallies_;
   std::map<Address, double> common_turns_;
-  double ptx_instructions_ = 0;
+  const Step* held_ = nullptr;  // The atomic that may have taken a lock.
   double batches_ = 0;
   unsigned pending_ = 0;  // The scoreboards of a warp's global loads.
 };
@@ -88,9 +99,10 @@ Tally& Tally::operator+=(const Tally& more) {
 
 Work work_of(const LaunchSample& sample, const StandIns& stand_ins, Streams& streams) {
   WorkCounter counter;
-  for (const auto& [traced, uses] : stand_ins.uses)
-    counter.add(sample.blocks[traced], streams.of(traced),
-                uses * stand_ins.per_block * real(sample.grid.count()));
+  const std::vector<double> weights = sample.trace_weights(stand_ins.variety);
+  for (std::size_t at = 0; at < weights.size(); ++at) {
+    if (weights[at] != 0) counter.add(streams.of(at), weights[at] / sample.blocks[at].kept);
+  }
   return counter.sum();
 }
 

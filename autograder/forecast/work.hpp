@@ -29,8 +29,7 @@ struct Work {
   std::vector<Tally> tallies;
   std::map<int, double> instructions_by_source;
   double instructions = 0;
-  double flops = 0;
-  double active_lanes = 0;
+  double locked_sections = 0;
   double bytes_in_a_batch = 0;  ///< That a thread loads between two waits for them.
   double common_turns = 0;      ///< Of atomics on addresses that blocks have in common,
   int common_source = -1;       ///< and the instruction of the last.

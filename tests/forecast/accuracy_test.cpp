@@ -109,5 +109,20 @@ TEST(Profiles, NameEachInstantiationWithItsShapeAndItsLimit) {
   EXPECT_EQ(named["table"].advice.at(0).kind, Kind::constant_scatter);
 }
 
+TEST(Profiles, CountBlocksAndLaunchesThatDiffer) {
+  const std::vector<KernelProfile> kernels = explained(forecast_folder / "uneven.cu").kernels;
+  ASSERT_EQ(kernels.size(), 6);
+  const std::array<std::uint64_t, 4> elements{257, 2560, 256'000, 100 * 101 * 201 / 6};
+  for (std::size_t at = 0; at < elements.size(); ++at) {
+    EXPECT_EQ(kernels[at].flops, elements[at]) << kernels[at].name;
+    EXPECT_EQ(kernels[at].bytes.requested.sum(), 8 * elements[at]) << kernels[at].name;
+  }
+  EXPECT_EQ(kernels[3].launches, 100);
+  EXPECT_LT(kernels[3].forecast_ms, 100 * 2 * kernels[0].forecast_ms);
+  EXPECT_EQ(kernels[4].bytes.requested.written, 100 * 1024 * 4);
+  EXPECT_EQ(kernels[5].limit, Limit::atomics);
+  EXPECT_THAT(kernels[5].reason, HasSubstr("one lock 200 times"));
+}
+
 }  // namespace
 }  // namespace warplab

@@ -62,6 +62,14 @@ TEST(Choice, OnlyAnAnswerThatIsTooSlowIsAdvised) {
   EXPECT_EQ(dump(enough.kernels), dump(slow.kernels)) << "on another number of threads";
 }
 
+TEST(Choice, ALookBackThatPollsWithAtomicsIsOneToo) {
+  const LessonResult result =
+      check(open_course().lesson("12"), WARPLAB_SOURCE_DIR "/tests/forecast/lone_look_back.cu",
+            {.use_gpu = false, .only_forecast = true, .forecast_gpu = "NVIDIA H200"});
+  EXPECT_NEAR(result.forecast->share, 0.17, 0.05);  // As an H200 has measured it.
+  EXPECT_THAT(result.kernels.at(0).advice.at(0).suggestion, HasSubstr("whole warp"));
+}
+
 TEST(Choice, AnAnswerThatBreaksItsBudgetHasOneButAWrongOneHasNone) {
   const LessonResult wasteful =
       check_answer("2",

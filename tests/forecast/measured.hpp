@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <regex>
-#include <set>
 
 #include "course/course.hpp"
 #include "course/profile.hpp"
@@ -37,15 +36,11 @@ struct MeasuredAnswer {
   [[nodiscard]] bool is_of_course() const { return name.starts_with("solutions/"); }
   [[nodiscard]] std::string family() const { return split(name, ' ').front(); }
 
-  /// Nothing was fitted to two whole lessons, nor to every third family of the others.
+  /// Nothing was fitted to these, nor to any answer of a lesson that has only these.
   [[nodiscard]] bool is_held_out() const {
-    if (lesson.starts_with("03") || lesson.starts_with("08")) return true;
-    std::set<std::string> families;
-    for (const auto& file :
-         std::filesystem::directory_iterator(forecast_folder / "answers" / lesson)) {
-      if (file.path().extension() == ".cu") families.insert(file.path().stem());
-    }
-    return !is_of_course() && std::distance(families.begin(), families.find(family())) % 3 == 2;
+    const std::filesystem::path folder = forecast_folder / "answers" / lesson;
+    return !exists(folder / "fitted.txt") ||
+           std::ranges::count(split(read_file(folder / "held-out.txt"), '\n'), name) != 0;
   }
 
   [[nodiscard]] std::string source() const {

@@ -136,6 +136,9 @@ class Loop : public testing::Test {
 };
 
 TEST_F(Loop, WatchFollowsSavesAndKeys) {
+  // Large enough for a slow answer to show as one.
+  set_sizes(second_manifest(course_),
+            {{"timed", "[8192]"}, {"timed_mib", "64"}, {"default_threshold", "0.85"}});
   ShellSession session;
   session.type(setting_up_ + "NO_COLOR=1 warplab watch; echo status $?.\n");
   expect_parts(session.until("q quit"), {"Lesson 2:", "FAIL", "TODO"}, {"\x1b[1"});

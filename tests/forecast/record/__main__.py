@@ -46,7 +46,7 @@ def answers_to(lesson: str) -> list[Answer]:
     files += sorted((solutions / "other" / lesson).glob("*.cu"))
     answers = [Answer(lesson, str(file.relative_to(ROOT)), file.read_text()) for file in files]
     folder = HERE.parent / "answers" / lesson
-    for variant in (folder / "variants.txt").read_text().splitlines():
+    for variant in "".join(file.read_text() for file in sorted(folder.glob("*.txt"))).splitlines():
         family, *knobs = variant.split()
         source = (folder / f"{family}.cu").read_text()
         for name, value in (knob.split("=") for knob in knobs):
