@@ -217,7 +217,8 @@ class Adviser {
     const double times = std::exp2(std::ceil(
         std::log2(std::max(2.0, 10 * ns / std::max(subject_.busy_ns(Limit::dram), 1.0)))));
     offer(Kind::few_bytes_in_flight, subject_.main_load(),
-          fmt::format("a block loads only {} for its atomics, so all the blocks' take {} in turn",
+          fmt::format("each block loads only {} and then makes an atomic on the same few bytes. In "
+                      "turn, those take {}",
                       bytes_text(std::llround(subject_.sample.dram.footprint / blocks)),
                       duration_text(ns / 1e6)),
           fmt::format("Let each block take {:.0f} times as much. {}", std::min(times, 64.0),
@@ -350,7 +351,7 @@ class Adviser {
     switch (launch_.occupancy.limit) {
       case OccupancyLimit::registers:
         return fmt::format(
-            "Use fewer registers than {}, or smaller blocks, so that more warps fit.",
+            "Its {} registers let few warps fit: keep fewer values at once, or use smaller blocks.",
             subject_.resources.registers);
       case OccupancyLimit::shared:
         return "Use less shared memory for each thread, so that more blocks fit.";
@@ -377,7 +378,8 @@ class Adviser {
 
   void on_waiting() {
     if (diagnosis_.limit != Limit::latency && diagnosis_.limit != Limit::dram) return;
-    const double gain = gain_of({{}, launch_.ns - 1.03 * busiest_ns()});
+    // One step seldom ends all the waiting.
+    const double gain = gain_of({{}, 0.6 * (launch_.ns - busiest_ns())});
     if (waits_for_blocks(subject_)) return on_look_back(gain);
     const double batch = std::round(launch_.work.bytes_in_a_batch);
     std::string message =

@@ -39,6 +39,7 @@ std::vector<CodeGraph::Node> nodes_of(const Listing& listing) {
     if (listing[at].target > 0) ends.insert(listing[at].target);
   }
   std::vector<CodeGraph::Node> nodes;
+  nodes.reserve(ends.size());
   for (const int end : ends) nodes.push_back({nodes.empty() ? 0 : nodes.back().end, end});
   link_nodes(nodes, listing);
   return nodes;

@@ -49,8 +49,9 @@ struct MeasuredAnswer {
     for (const std::string& word : split(name, ' ')) {
       const std::vector<std::string> knob = split(word, '=');
       if (knob.size() != 2) continue;
-      const std::string start = "\nconstexpr int " + knob[0] + " = ";
-      text = std::regex_replace(text, std::regex(start + "\\d+"), start + knob[1]);
+      text =
+          std::regex_replace(text, std::regex(fmt::format(R"(\nconstexpr int {} = \d+)", knob[0])),
+                             fmt::format("\nconstexpr int {} = {}", knob[0], knob[1]));
     }
     return text;
   }
