@@ -12,6 +12,7 @@ bool takes_work_from_a_queue(const LaunchSample& sample);
 struct LookBack {
   int window = 0;        ///< The flags that it reads at once. 0 if it does no such thing.
   bool chained = false;  ///< It publishes nothing until it has heard, so blocks go one by one.
+  bool fenced = false;   ///< A flag and its value lie apart, with a fence between their loads.
   int instruction = 0;   ///< The load or the atomic.
 };
 

@@ -98,8 +98,9 @@ class LaunchModel {
   [[nodiscard]] double look_back_ns(double launch_ns) const {
     if (result_.look_back.window == 0) return 0;
     const double round_ns = speeds_.l2_latency_ns + queue_before_l2 * surroundings_.queueing_ns;
-    return (1 + trips_of_a_flag * round_ns * blocks_ / launch_ns / result_.look_back.window) *
-           round_ns;
+    const double window_ns = result_.look_back.fenced ? 2 * round_ns + speeds_.fence_ns : round_ns;
+    return round_ns +
+           trips_of_a_flag * round_ns * blocks_ / launch_ns / result_.look_back.window * window_ns;
   }
 
   /// Replays the shift, on a card that is as busy as if the launch took `ns`.

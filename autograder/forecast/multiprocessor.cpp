@@ -122,7 +122,8 @@ class Multiprocessor {
       const Step& step = warp.steps.front();
       warp.steps = warp.steps.subspan(1);
       const double issued = std::max(own + step.lead, issue(step, slot, time));
-      if (step.kind == Step::barrier) return arrive(slot, issued);
+      if (step.kind == Step::barrier)
+        return arrive(slot, std::max(issued, barriers_.take(time, cycles_a_warp)));
       held = std::max(held, finish(step, slot, time, issued) + step.stall);
       own = issued + step.stall;
       if (turn == accesses_in_a_burst || step.demand == nullptr || warp.steps.empty() ||
@@ -133,10 +134,12 @@ class Multiprocessor {
 
   /// When the pipes let a step's last instruction go.
   double issue(const Step& step, int slot, double time) {
+    // Blocks start their warps on the schedulers in turn, so no one gets every warp 0.
+    const std::size_t scheduler = (slot + warps_[slot].block->number) % schedulers;
     double last = 0;
     for (std::size_t pipe = 0; pipe < pipe_count; ++pipe) {
       if (step.cycles[pipe] == 0) continue;
-      Unit& unit = pipes_[slot % schedulers][pipe];
+      Unit& unit = pipes_[scheduler][pipe];
       const bool is_issue = pipe == static_cast<std::size_t>(Pipe::issue);
       unit.take(time, step.cycles[pipe] * (is_issue ? cycles_an_issue : pipe_slowdown));
       last = std::max(last, unit.free - (is_issue ? 1 : 2));
@@ -150,6 +153,8 @@ class Multiprocessor {
     if (step.kind == Step::await)
       return std::max(issued, warp.scoreboards[step.result].all_but(step.latency));
     MemoryPath::Served served{issued, issued + operand_latency, issued + step.latency};
+    if (step.kind == Step::idle_access)
+      served.read = served.done = memory_.l1.take(time, 1) + issued - time;
     if (step.kind == Step::copies_done) served.done = warp.global_done;
     if (step.kind == Step::fence)
       served.accepted = std::max(issued + fence_cycles_, warp.global_done);
@@ -225,6 +230,7 @@ class Multiprocessor {
   std::priority_queue<Ready, std::vector<Ready>, std::greater<>> ready_;
   std::array<std::array<Unit, pipe_count>, schedulers> pipes_{};
   Unit starter_;
+  Unit barriers_;
   std::deque<double> delays_;  // From the start of recent blocks to their first flags.
   double block_time_ = 0;
   Replay result_;

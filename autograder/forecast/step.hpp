@@ -25,6 +25,7 @@ struct Step {
     store,
     atomic,
     shuffle,
+    idle_access,  ///< No lane passes its guard, but it takes its turn in L1 all the same.
     barrier,
     arrival,  ///< At a barrier, without a wait.
     fence,

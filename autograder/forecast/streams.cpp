@@ -73,7 +73,7 @@ std::vector<Step> Streams::warp_stream(const BlockTrace& block, const std::vecto
         Step& step = *std::ranges::lower_bound(steps, piece, {}, &Step::last);
         if (event != nullptr && event->kind == Event::access) give_access(step, block, *event);
         if (event != nullptr || !marks[at].guarded) continue;
-        step.kind = Step::compute;  // No lane passed its guard.
+        step.kind = Step::idle_access;
         step.latency = 0;
       }
     }
