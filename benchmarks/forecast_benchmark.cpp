@@ -3,7 +3,9 @@
 //
 //   forecast_benchmark [PATTERN]
 //
-// PATTERN chooses among rows such as "held-out NVIDIA H200 07-transpose no-tile items=4".
+// PATTERN chooses among rows such as "held-out NVIDIA H200 07-transpose no-tile items=4". The
+// forecasts go to standard output, as tests/forecast/data/forecasts.tsv has them, and the summary
+// to standard error.
 #include <fmt/ranges.h>
 
 #include <mutex>
@@ -18,12 +20,12 @@ namespace {
 
 class Tables {
  public:
-  void add(const std::string& label, const MeasuredAnswer& answer, const LessonResult& result) {
+  void add(const MeasuredAnswer& answer, const LessonResult& result) {
     const std::lock_guard lock(mutex_);
     const Forecast& forecast = *result.forecast;
-    fmt::print("{:.3f} for {:.3f}  {:5} {:12} {}\n", forecast.share, answer.share,
-               name(forecast.verdict()), name(forecast.limit), label);
-    std::fflush(stdout);
+    rows_.insert(fmt::format("{}\t{}\t{}\t{}\t{}\t{}\t{}\t{}", answer.gpu, answer.lesson,
+                             answer.name, forecast.share, forecast.low, forecast.high,
+                             forecast.threshold, name(forecast.limit)));
     groups_[(answer.is_held_out() ? "held-out " : "fitted ") + answer.gpu].add(forecast,
                                                                                answer.share);
     if (answer.gpu != measured_gpus[0] || !answer.is_of_course()) return;
@@ -50,26 +52,29 @@ class Tables {
   }
 
   void print() const {
-    fmt::print("\n{:32} answers  median  within 15%  decided  wrong  in range\n", "");
+    fmt::print("gpu\tlesson\tanswer\tshare\tlow\thigh\tthreshold\tlimit\n{}\n",
+               fmt::join(rows_, "\n"));
+    fmt::print(stderr, "\n{:32} answers  median  within 15%  decided  wrong  in range\n", "");
     for (const auto& [label, own] : groups_) {
-      fmt::print("{:32} {:7} {:6.1f}% {:10.1f}% {:7.1f}% {:6} {:8.1f}%\n", label, own.errors.size(),
-                 100 * own.median(), 100 * own.within(0.15), 100 * own.part(own.decided), own.wrong,
-                 100 * own.part(own.in_range));
+      fmt::print(stderr, "{:32} {:7} {:6.1f}% {:10.1f}% {:7.1f}% {:6} {:8.1f}%\n", label,
+                 own.errors.size(), 100 * own.median(), 100 * own.within(0.15),
+                 100 * own.part(own.decided), own.wrong, 100 * own.part(own.in_range));
     }
     if (kernels_ == 0) return;
-    fmt::print("\nRegisters and occupancy equal Nsight Compute's in {} of {} kernels.\n", equal_,
-               kernels_);
+    fmt::print(stderr, "\nRegisters and occupancy equal Nsight Compute's in {} of {} kernels.\n",
+               equal_, kernels_);
     for (const auto& [level, errors] :
          {std::pair("L2", &l2_errors_), std::pair("DRAM", &dram_errors_)}) {
-      fmt::print("{} bytes are over 10% off in {} of {} answers, and {:.1f}% at worst, in {}.\n",
-                 level,
-                 std::ranges::count_if(*errors, [](const auto& it) { return it.first > 0.1; }),
-                 errors->size(), 100 * errors->rbegin()->first, errors->rbegin()->second);
+      fmt::print(
+          stderr, "{} bytes are over 10% off in {} of {} answers, and {:.1f}% at worst, in {}.\n",
+          level, std::ranges::count_if(*errors, [](const auto& it) { return it.first > 0.1; }),
+          errors->size(), 100 * errors->rbegin()->first, errors->rbegin()->second);
     }
   }
 
  private:
   std::mutex mutex_;
+  std::set<std::string> rows_;
   std::map<std::string, Accuracy> groups_;
   int kernels_ = 0;
   int equal_ = 0;
@@ -85,7 +90,7 @@ void compare(const std::regex& pattern) {
         fmt::format("{} {} {} {}", answer.is_held_out() ? "held-out" : "fitted", answer.gpu,
                     answer.lesson, answer.name);
     if (std::regex_search(label, pattern))
-      jobs.emplace_back([&tables, label, answer] { tables.add(label, answer, answer.forecast()); });
+      jobs.emplace_back([&tables, answer] { tables.add(answer, answer.forecast()); });
   }
   run_in_parallel(jobs, workers_that_fit(granted_cores(), granted_cores(), free_memory(),
                                          memory_to_check(open_course().lessons))
