@@ -85,7 +85,7 @@ struct Forecast {
 
   std::string gpu;
   double share = 0;
-  double low = 0;  ///< The measured share lies from `low` to `high`, nine times in ten.
+  double low = 0;  ///< The measured share lies from `low` to `high`, five times in six.
   double high = 0;
   double threshold = 0;
   Limit limit = Limit::latency;
