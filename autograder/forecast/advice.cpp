@@ -91,8 +91,7 @@ class Adviser {
       ns *= 1 - part * std::pow(own / launch_.ns, 2);
       own -= part * own;
     }
-    return (launch_.ns - std::max(ns, std::ranges::max(busy))) * subject_.sample.weight /
-           subject_.whole_ns();
+    return subject_.part_of_whole(launch_.ns - std::max(ns, std::ranges::max(busy)));
   }
 
   void offer(Kind kind, const SourceLine& where, std::string message, std::string suggestion,
@@ -140,10 +139,7 @@ class Adviser {
     const double wasted =
         std::max(1 - line.ideal_sectors / line.sectors, 1 - fewest_lines / line.lines) *
         line.sectors / all;
-    const double l2_ns = loads ? subject_.l2_bytes(true) * speeds_.l2_loads.sector_ns
-                               : subject_.l2_bytes(false) * speeds_.l2_stores.sector_ns;
-    const double other_ns = loads ? subject_.l2_bytes(false) * speeds_.l2_stores.sector_ns
-                                  : subject_.l2_bytes(true) * speeds_.l2_loads.sector_ns;
+    const bool crowds_l2 = subject_.l2_ns(loads) >= subject_.l2_ns(!loads);
     offer(Kind::uncoalesced, subject_.line_of(line.source),
           wastes_sectors
               ? fmt::format("global {}s take {} a request, where {:.2g} would do", verb_of(line),
@@ -154,7 +150,7 @@ class Adviser {
           "Coalesce it: let neighbouring lanes touch neighbouring addresses. `threadIdx.x` goes "
           "along a row, in a block that is 32 or more threads wide.",
           gain_of({{{Limit::l1, each_ns(line.cycles - line.ideal_cycles)},
-                    {Limit::l2, l2_ns >= other_ns ? wasted * subject_.busy_ns(Limit::l2) : 0},
+                    {Limit::l2, crowds_l2 ? wasted * subject_.busy_ns(Limit::l2) : 0},
                     {Limit::dram,
                      wasted * (launch_.scattered_ns + (loads ? 0 : launch_.part_sectors_ns))}}}));
   }
@@ -241,7 +237,7 @@ class Adviser {
             "Cut the work into more blocks, of equal size. A GPU needs several for each "
             "multiprocessor, so a small problem cannot keep it busy.",
             std::min(idle, 1 - subject_.busy_ns(Limit::dram) / launch_.ns) *
-                subject_.sample.weight * launch_.ns / subject_.whole_ns());
+                subject_.part_of_whole(launch_.ns));
     }
     offer(Kind::few_bytes_in_flight, load,
           fmt::format("each of the {} blocks has so little to do that starting them takes {}",
@@ -277,8 +273,7 @@ class Adviser {
     const double most =
         1 - std::max(subject_.busy_ns(Limit::dram), subject_.flops() / speeds_.gflops) / launch_.ns;
     const auto gain = [&](double part) {
-      return std::min(most, part * l1 / launch_.ns) * subject_.sample.weight * launch_.ns /
-             subject_.whole_ns();
+      return std::min(most, part * l1 / launch_.ns) * subject_.part_of_whole(launch_.ns);
     };
     const double words = shared / bank_bytes / (subject_.flops() / 2);
     const SourceLine shared_load =

@@ -54,7 +54,7 @@ class Diagnoser {
 
   /// As the profile has it, with the time to launch.
   [[nodiscard]] double percent(Limit unit) const {
-    return 100 * subject_.busy_ns(unit) * subject_.sample.weight / subject_.whole_ns();
+    return 100 * subject_.part_of_whole(subject_.busy_ns(unit));
   }
 
   [[nodiscard]] double blocks() const { return static_cast<double>(subject_.sample.grid.count()); }
@@ -112,8 +112,7 @@ class Diagnoser {
   }
 
   [[nodiscard]] Diagnosis l2() const {
-    const bool stores = subject_.l2_bytes(false) * speeds_.l2_stores.sector_ns >
-                        subject_.l2_bytes(true) * speeds_.l2_loads.sector_ns;
+    const bool stores = subject_.l2_ns(false) > subject_.l2_ns(true);
     const auto sectors = [&](const Tally& it) {
       return (it.kind != Step::load) == stores ? it.sectors : 0;
     };
@@ -208,6 +207,10 @@ double Subject::part_filled(Occupancy occupancy) const {
 double Subject::l2_bytes(bool loads) const {
   return sum([&](const Tally& it) { return (it.kind == Step::load) == loads ? it.sectors : 0; }) *
          sector_bytes * (loads ? launch.loads_from_l2 : launch.stores_to_l2);
+}
+
+double Subject::l2_ns(bool loads) const {
+  return l2_bytes(loads) * (loads ? gpu.speeds->l2_loads : gpu.speeds->l2_stores).sector_ns;
 }
 
 double Subject::busy_ns(Limit unit) const {

@@ -18,6 +18,9 @@ struct Subject {
   /// Of all the launches that the sample stands for, with the time to launch them.
   [[nodiscard]] double whole_ns() const;
 
+  /// The part of that which so long in each launch makes.
+  [[nodiscard]] double part_of_whole(double ns) const { return ns * sample.weight / whole_ns(); }
+
   [[nodiscard]] double occupancy() const { return part_filled(launch.occupancy); }
   [[nodiscard]] double part_filled(Occupancy occupancy) const;
   [[nodiscard]] double flops() const { return sample.totals.flops / sample.weight; }
@@ -25,6 +28,7 @@ struct Subject {
     return sample.totals.active_lanes / sample.totals.instructions;
   }
   [[nodiscard]] double l2_bytes(bool loads) const;
+  [[nodiscard]] double l2_ns(bool loads) const;  ///< For those bytes, by their sectors.
   [[nodiscard]] double busy_ns(Limit unit) const;
 
   /// The kernel's own line for -1.

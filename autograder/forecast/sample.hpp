@@ -105,7 +105,6 @@ struct LaunchSample {
   Dim3 grid;
   Dim3 block;
   std::uint64_t dynamic_shared = 0;
-  CallStack stack;
 
   std::vector<BlockTrace> blocks;      ///< A few, from all over the grid, with its first and last.
   std::vector<std::uint64_t> lengths;  ///< Of many more, evenly spread.

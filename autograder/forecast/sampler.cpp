@@ -33,7 +33,7 @@ Sampler::Sampler(const sim::GlobalMemory& memory, const Machine& target)
 void Sampler::on_grid_start(const sim::Grid& grid) {
   const Launch& launch = grid.launch;
   kernel_ = &kernels_.try_emplace(&grid.kernel, grid.kernel, launch.kernel).first->second;
-  now_ = {kernel_->code, launch.grid, launch.block, launch.shared_bytes, launch.stack};
+  now_ = {kernel_->code, launch.grid, launch.block, launch.shared_bytes};
   now_.resident_blocks = grid.resident_blocks;
   const std::uint64_t count = launch.grid.count();
   for (const std::uint64_t index : blocks_to_trace(count)) now_.blocks.push_back({index});
