@@ -46,6 +46,10 @@ Machine target_machine(const std::filesystem::path& root, const std::string& gpu
   return found.value_or(stand_in);
 }
 
+std::string default_gpu(const std::filesystem::path& root, const std::optional<std::string>& own) {
+  return own && target_machine(root, *own).speeds ? *own : "";
+}
+
 std::string gpu_named(const std::filesystem::path& root, const std::string& part) {
   std::set<std::string> all;
   for (const std::filesystem::path& home : profile_homes(root)) {

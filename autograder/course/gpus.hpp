@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "model/machine.hpp"
@@ -12,6 +13,10 @@ namespace warplab {
 /// The GPU of exactly that name. With no name it is the default one, and with no profile it is like
 /// that one, but has no speeds.
 Machine target_machine(const std::filesystem::path& root, const std::string& gpu);
+
+/// The GPU to simulate when none is asked for: this machine's `own` if its speeds are known, or
+/// else the default one, which has no name here.
+std::string default_gpu(const std::filesystem::path& root, const std::optional<std::string>& own);
 
 /// The whole name of the one GPU that has `part` in its name, in any letter case. Throws an Error
 /// that lists the choices.

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "course/gpus.hpp"
+#include "grading/launch/blame.hpp"
 #include "model/file.hpp"
+#include "model/generated.hpp"
 #include "model/json.hpp"
 #include "process/child.hpp"
 #include "process/host_failure.hpp"
@@ -12,15 +14,16 @@
 #include "process/scratch_folder.hpp"
 
 namespace warplab {
+namespace {
 
-Explanation explain(const Program& compiled, const ExplainOptions& options) {
+Explanation run_compiled(const Program& compiled, bool for_the_gpu, const ExplainOptions& options) {
   const ScratchFolder folder;
   const std::string settings = folder / "settings.json";
   Machine machine = options.gpu;
   Program program = compiled;
   std::string without_profile;
   try {
-    program = assembled_for(compiled, machine.architecture, Sandbox::none);
+    if (!for_the_gpu) program = assembled_for(compiled, machine.architecture, Sandbox::none);
     require_speeds(machine);
     write_listings(program, Sandbox::none);
   } catch (const Error& error) {
@@ -78,10 +81,52 @@ Explanation explain(const Program& compiled, const ExplainOptions& options) {
   return explanation;
 }
 
-Explanation explain(const ExplainOptions& options) {
+Explanation compile_and_run(Build build, const ExplainOptions& options) {
   const ScratchFolder folder;
+  build.gpu = options.gpu.architecture;
+  const Program program = compile(build, folder.path());
+  return run_compiled(program, has_machine_code(program), options);
+}
+
+/// For an error in our `main` that no argument has caused. A file that leaves a brace open does
+/// that, and alone it gets the error on a line of its own.
+[[noreturn]] void blame_sources(const Build& alone, const Finding& rejection) {
   try {
-    return explain(compile(options.build, folder.path()), options);
+    compile(alone, ScratchFolder().path());
+  } catch (const UndefinedName&) {
+  }
+  throw Error("the file compiles, but not together with the code for --launch: {}",
+              rejection.message);
+}
+
+Explanation explain_launches(const ExplainOptions& options) {
+  Build build = options.build;
+  build.given_main = main_for(options.launches);
+  try {
+    Explanation explanation = compile_and_run(build, options);
+    blame_arguments(explanation, options.launches, build);
+    return explanation;
+  } catch (Halt& rejected) {
+    blame_arguments(rejected.finding, options.launches, build);
+    if (is_generated(rejected.finding.where.file)) blame_sources(options.build, rejected.finding);
+    rejected.finding.detail = without_generated_code(rejected.finding.detail, options.launches);
+    throw;
+  }
+}
+
+}  // namespace
+
+Explanation explain(const Program& program, const ExplainOptions& options) {
+  return run_compiled(program, false, options);
+}
+
+Explanation explain(const ExplainOptions& options) {
+  try {
+    return options.launches.calls.empty() ? compile_and_run(options.build, options)
+                                          : explain_launches(options);
+  } catch (const UndefinedName& missing) {
+    if (missing.name == "main") ask_for_launch(options.build);
+    return {.exit_code = never_ran, .findings = {missing.finding}};
   } catch (const Halt& rejected) {
     return {.exit_code = never_ran, .findings = {rejected.finding}};
   }

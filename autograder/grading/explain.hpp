@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "grading/launch/launches.hpp"
 #include "model/result.hpp"
 #include "process/compiler.hpp"
 
@@ -23,13 +24,14 @@ struct ExplainOptions {
   std::function<void(std::string_view)> on_output{};
   std::function<void(std::string_view)> on_progress{};
   Machine gpu = default_machine();  ///< If it has speeds, the kernels are profiled.
+  Launches launches{};              ///< If it has calls, they run in place of `main`.
 };
 
-/// Compiles a program with its own `main`, and runs it on the simulator. If it does not compile,
-/// that is the one finding.
+/// Compiles a program, and runs it on the simulator. If it does not compile, that is the one
+/// finding. Throws an Error if the launches are at fault, or are needed and missing.
 Explanation explain(const ExplainOptions& options);
 
-/// Runs a program that is already compiled, so `options.build` plays no part.
+/// Runs a program that is already compiled, so the build and the launches play no part.
 Explanation explain(const Program& program, const ExplainOptions& options);
 
 }  // namespace warplab

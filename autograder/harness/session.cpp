@@ -64,8 +64,7 @@ Session::Session(Lesson subject, std::filesystem::path file, CheckOptions option
     without_gpu_ = fmt::format("needs a GPU, and {}", no_gpu.what());
   }
   std::string target = options_.forecast_gpu.empty() ? options_.gpu_model : options_.forecast_gpu;
-  if (target.empty() && gpu_name_ && target_machine(lesson.root, *gpu_name_).speeds)
-    target = *gpu_name_;
+  if (target.empty()) target = default_gpu(lesson.root, gpu_name_);
   target_gpu_ = target_machine(lesson.root, target);
 }
 

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "model/generated.hpp"
+
 namespace warplab {
 
 bool Program::is_own(const std::string& file) const {
@@ -11,7 +13,7 @@ bool Program::is_own(const std::string& file) const {
   const bool installed = path.starts_with(toolkit + "/") || path.starts_with("/usr/include/") ||
                          path.starts_with("/usr/lib/");
   const bool header = path.find("/include/") != std::string::npos;
-  const bool generated = path.ends_with(".stub.c");
+  const bool generated = path.ends_with(".stub.c") || is_generated(file);
   return !(installed && header) && !generated;
 }
 

@@ -11,6 +11,7 @@
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/diagnostics.hpp"
+#include "process/machine_code.hpp"
 #include "process/scratch_folder.hpp"
 #include "process/tool_run.hpp"
 #include "process/toolchain.hpp"
@@ -63,6 +64,15 @@ void check_source(const fs::path& source) {
   }
 }
 
+bool is_host_only(const fs::path& source) {
+  return source.extension() == ".cpp" || source.extension() == ".cc" || source.extension() == ".c";
+}
+
+std::string include_line(const fs::path& source) {
+  check_source(source);
+  return fmt::format("#include \"{}\"\n", source.string());
+}
+
 std::vector<fs::path> inputs_of(const Build& build) {
   std::vector<fs::path> inputs = build.sources;
   inputs.insert(inputs.end(), build.own_files.begin(), build.own_files.end());
@@ -103,8 +113,18 @@ class Compiler {
   }
 
   Program run() {
-    for (const fs::path& source : build_.sources)
-      compile_unit(fs::absolute(source).lexically_normal());
+    std::string beside_main;
+    for (const fs::path& given : build_.sources) {
+      const fs::path source = fs::absolute(given).lexically_normal();
+      const bool host_only = is_host_only(source) && build_.caller.empty();
+      if (build_.given_main && !host_only) {
+        beside_main += include_line(source);
+      } else {
+        compile_unit(source, include_line(source), host_only ? source.extension() : ".cu");
+      }
+    }
+    if (const auto& main = build_.given_main)
+      compile_unit(first_source(), main->before + beside_main + main->after, ".cu");
     std::future<void> linking = std::async(std::launch::async, [this] { link(); });
     std::vector<CompiledModule> modules;
     modules.reserve(device_units_.size());
@@ -116,6 +136,10 @@ class Compiler {
   }
 
  private:
+  [[nodiscard]] fs::path first_source() const {
+    return fs::absolute(build_.sources.front()).lexically_normal();
+  }
+
   [[nodiscard]] Outcome run_tool(std::vector<std::string> arguments) const {
     const Command command{std::move(arguments),
                           folder_,
@@ -167,14 +191,10 @@ class Compiler {
     return nvcc(unit, build_.architecture, "-c");
   }
 
-  void compile_unit(const fs::path& source) {
-    check_source(source);
+  void compile_unit(const fs::path& source, const std::string& text, const std::string& ending) {
     const std::string stem = fmt::format("unit{}", objects_.size());
-    const bool host_only =
-        source.extension() == ".cpp" || source.extension() == ".cc" || source.extension() == ".c";
-    const std::string unit =
-        stem + (host_only && build_.caller.empty() ? source.extension().string() : ".cu");
-    write_file(folder_ / unit, fmt::format("#include \"{}\"\n", source.string()));
+    const std::string unit = stem + ending;
+    write_file(folder_ / unit, text);
     objects_.push_back(stem + ".o");
     if (const Outcome compiled = compile_object(unit, source); !compiled.exit.succeeded()) {
       const auto [finding, cause] = compile_error(compiled.output, program_);
@@ -188,6 +208,11 @@ class Compiler {
   [[nodiscard]] CompiledModule assembled_unit(const std::string& stem,
                                               const fs::path& source) const {
     const fs::path ptx = folder_ / (stem + ".ptx");
+    try {
+      if (build_.gpu)
+        return assembled_module({ptx}, build_.architecture, *build_.gpu, build_.sandbox);
+    } catch (const Error&) {  // Whether the code or the GPU is at fault is found out below.
+    }
     const Outcome assembled =
         run_tool({toolchain().ptxas, "-v", fmt::format("-arch=sm_{}", build_.architecture.name()),
                   ptx, "-o", stem + ".cubin"});
@@ -222,6 +247,7 @@ class Compiler {
     } else {
       arguments.insert(arguments.end(), {build_.caller, "-Wl,--wrap=main"});
     }
+    if (build_.given_main) arguments.emplace_back("-Wl,--wrap=main");
     arguments.insert(arguments.end(),
                      {library_folder() / "libwarplab_runtime.so", "-Wl,--allow-shlib-undefined"});
     // A bundle may bring a newer C++ library than the machine's, which the runtime then needs.
@@ -229,7 +255,7 @@ class Compiler {
       arguments.insert(arguments.end(), {"-Xlinker", "-rpath", "-Xlinker", libraries});
     const Outcome linked = run_tool(arguments);
     if (linked.exit.succeeded()) return;
-    const SourceLine file{fs::absolute(build_.sources.front()).lexically_normal()};
+    const SourceLine file{first_source()};
     const std::vector<std::string> names = undefined_names(linked.output);
     if (names.empty())
       throw Halt({.kind = Kind::compile_error,
@@ -282,7 +308,10 @@ Program compile(const Build& build, const fs::path& folder) {
     return Compiler(build, folder).run();
   } catch (const Halt& rejected) {
     // An error on no line of the file may be the machine's, and must not cost the student.
-    if (rejected.finding.kind == Kind::compile_error && rejected.finding.where.line == 0)
+    const auto* missing = dynamic_cast<const UndefinedName*>(&rejected);
+    const bool lacks_main = missing != nullptr && missing->name == "main";
+    if (rejected.finding.kind == Kind::compile_error && rejected.finding.where.line == 0 &&
+        !lacks_main)
       compile_empty_program(ScratchFolder(), build.sandbox);
     throw;
   }

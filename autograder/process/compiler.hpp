@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,6 +15,12 @@ namespace warplab {
 
 inline constexpr std::uintmax_t max_source_bytes = 4 << 20;
 
+/// Code that makes one unit with all the CUDA sources, and so sees all that they declare.
+struct GivenMain {
+  std::string before;
+  std::string after;  ///< It defines `__wrap_main`, which runs in place of any `main`.
+};
+
 struct Build {
   std::vector<std::filesystem::path> sources;
   std::vector<std::filesystem::path> include_folders{};
@@ -23,6 +30,9 @@ struct Build {
   Sandbox sandbox = Sandbox::none;  ///< It shows the compiler only the sources, the headers in
                                     ///< `include_folders`,
   std::vector<std::filesystem::path> own_files{};  ///< and these.
+  std::optional<GivenMain> given_main{};
+  /// If ptxas can, it makes code for this GPU, as assembled_for() would, and need not run again.
+  std::optional<Architecture> gpu{};
 };
 
 /// The Halt for a program that uses something which none of its files defines.

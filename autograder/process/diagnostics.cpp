@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <regex>
 
+#include "model/generated.hpp"
 #include "model/text.hpp"
 
 namespace warplab {
@@ -62,7 +63,7 @@ Rejection compile_error(const std::string& output, const Program& program) {
       finding.message = match[4];
       cause = cause_of(match.str(4));
     }
-    if (program.is_own(match[1])) {
+    if (program.is_own(match[1]) || is_generated(match.str(1))) {
       finding.where = {std::filesystem::path(match[1]).lexically_normal(),
                        std::stoi(match[match[2].matched ? 2 : 3])};
     }

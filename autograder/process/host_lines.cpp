@@ -6,6 +6,7 @@
 #include <map>
 #include <regex>
 
+#include "model/generated.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"
@@ -14,6 +15,7 @@
 namespace warplab {
 namespace {
 
+/// The innermost line of the user's. Failing that, the outermost generated file, with no line.
 SourceLine ask_addr2line(const CallStack& stack, const Program& program, Sandbox sandbox) {
   const ScratchFolder folder;
   Command command{{toolchain().addr2line, "--inlines", "--exe", program.executable}, folder.path()};
@@ -22,14 +24,16 @@ SourceLine ask_addr2line(const CallStack& stack, const Program& program, Sandbox
     command.arguments.push_back(fmt::format("{:#x}", address - 1));
   command = confined(command, sandbox, Confinement::tool, {program.executable});
   static const std::regex place(R"((.*):([1-9]\d{0,8})( \(.*)?)");
+  SourceLine generated;
   for (const std::string& line : split(run(command, std::chrono::seconds(60)).output, '\n')) {
     std::smatch match;
     if (line.size() > PATH_MAX) continue;  // A `#line` can name anything, and regex recurses.
-    if (std::regex_match(line, match, place) && program.is_own(match[1])) {
+    if (!std::regex_match(line, match, place)) continue;
+    if (program.is_own(match[1]))
       return {std::filesystem::path(match[1]).lexically_normal(), std::stoi(match[2])};
-    }
+    if (is_generated(match.str(1))) generated.file = match[1];
   }
-  return {};
+  return generated;
 }
 
 /// An answer that fails at one size tends to fail at all, from the same call.
@@ -58,9 +62,9 @@ void fill_placeholders(std::string& message, const Program& program, Sandbox san
 void look_up_host_lines(std::vector<Finding>& findings, const Program& program, Sandbox sandbox) {
   std::vector<Finding> merged;
   for (Finding& finding : findings) {
-    if (const SourceLine line = own_line(finding.stack, program, sandbox); line.line != 0)
+    if (const SourceLine line = own_line(finding.stack, program, sandbox); !line.file.empty())
       finding.where = line;
-    if (const SourceLine line = own_line(finding.other_stack, program, sandbox); line.line != 0)
+    if (const SourceLine line = own_line(finding.other_stack, program, sandbox); !line.file.empty())
       finding.other = line;
     finding.stack.clear();
     finding.other_stack.clear();

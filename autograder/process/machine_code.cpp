@@ -1,5 +1,7 @@
 #include "process/machine_code.hpp"
 
+#include <algorithm>
+
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
@@ -41,12 +43,23 @@ std::string assemble(const std::string& ptx_file, Architecture architecture, San
   return read_file(folder / "code");
 }
 
+CompiledModule assembled_module(CompiledModule module, Architecture of_ptx, Architecture gpu,
+                                Sandbox sandbox) {
+  module.kernels = kernel_resources(run_ptxas(
+      module.ptx_file, of_ptx.number == gpu.number ? of_ptx : gpu, sandbox, code_file(module)));
+  return module;
+}
+
 Program assembled_for(Program program, Architecture architecture, Sandbox sandbox) {
-  if (program.architecture.number == architecture.number) architecture = program.architecture;
   for (CompiledModule& module : program.modules)
-    module.kernels =
-        kernel_resources(run_ptxas(module.ptx_file, architecture, sandbox, code_file(module)));
+    module = assembled_module(module, program.architecture, architecture, sandbox);
   return program;
+}
+
+bool has_machine_code(const Program& program) {
+  return std::ranges::all_of(program.modules, [](const CompiledModule& module) {
+    return std::filesystem::exists(code_file(module));
+  });
 }
 
 void write_listings(const Program& assembled, Sandbox sandbox) {

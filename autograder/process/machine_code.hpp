@@ -12,11 +12,18 @@ namespace warplab {
 std::string assemble(const std::string& ptx_file, Architecture architecture,
                      Sandbox sandbox = Sandbox::none);
 
-/// The program with the registers and stacks that its kernels have there. Each module's machine
-/// code is left beside its PTX,
+/// The module with the registers and stacks that its kernels have on `gpu`. Its machine code is
+/// left beside its PTX.
+CompiledModule assembled_module(CompiledModule module, Architecture of_ptx, Architecture gpu,
+                                Sandbox sandbox);
+
+/// The same for all of a program's modules.
 Program assembled_for(Program program, Architecture architecture, Sandbox sandbox);
 
-/// from where this has nvdisasm list it in the module's listing_file().
+/// Whether each module has had that done.
+bool has_machine_code(const Program& program);
+
+/// Has nvdisasm list each module's machine code in its listing_file().
 void write_listings(const Program& assembled, Sandbox sandbox);
 
 }  // namespace warplab

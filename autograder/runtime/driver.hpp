@@ -40,6 +40,12 @@ class Driver {
   virtual void pin(Extent host) = 0;
   virtual void release(Address address) = 0;
 
+  /// What findings call an allocation from now on.
+  virtual void rename(Address /*start*/, const std::string& /*name*/) {}
+
+  /// Whether nothing has written any byte of some device memory.
+  virtual bool is_unwritten(Extent /*span*/) { return false; }
+
   /// The program is about to reset the device.
   virtual void expect_reset() {}
 

@@ -100,6 +100,14 @@ class ExecutingDriver : public Driver {
     device_.release(address);
   }
 
+  void rename(Address start, const std::string& name) override {
+    if (sim::Region* region = device_.memory().find(start)) region->name = name;
+  }
+
+  bool is_unwritten(Extent span) override {
+    return find(span.address) && checks_.unknown_values.untouched(device_.locate(span));
+  }
+
   std::optional<Allocation> find(Address address) override {
     const sim::Region* region = device_.memory().find(address);
     if (region == nullptr) return std::nullopt;
@@ -140,7 +148,7 @@ class ExecutingDriver : public Driver {
 
   /// A result may have holes, such as a stencil's border. One with nothing in it is a mistake.
   void expect_result(Extent span) override {
-    if (checks_.log.size() != 0 || !checks_.unknown_values.untouched(device_.locate(span))) return;
+    if (checks_.log.size() != 0 || !is_unwritten(span)) return;
     report(
         {.kind = Kind::uninitialized,
          .message = fmt::format(

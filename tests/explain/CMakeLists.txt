@@ -4,3 +4,6 @@ add_dependencies(explain_test stand_in_runtime)
 warplab_test(explain_page SOURCES page_test.cpp USES warplab::report warplab::process)
 target_compile_definitions(explain_page_test PRIVATE WARPLAB_PROGRAM="$<TARGET_FILE:warplab>")
 add_dependencies(explain_page_test warplab)
+
+warplab_test(explain_launch SOURCES launch_test.cpp USES warplab::grading)
+add_dependencies(explain_launch_test stand_in_runtime)

@@ -20,6 +20,7 @@ struct ExplainArguments {
   std::string architecture =
       "compute_80";  ///< Before it, `cp.async` is a plain copy with no races.
   std::vector<std::string> program_arguments;
+  Launches launches;
   std::uint64_t memory_mib = default_explain_mib;
   std::uint64_t instructions = 0;
   std::string html_file;
@@ -42,9 +43,7 @@ Machine explained_gpu(const std::string& asked) {
   const std::filesystem::path root = course_root();
   if (!asked.empty()) return target_machine(root, gpu_named(root, asked));
   const std::string assigned = own_assignment(open_course()).gpu;
-  if (!assigned.empty()) return target_machine(root, assigned);
-  const Machine own = target_machine(root, chosen_gpu("auto").value_or(""));
-  return own.speeds ? own : target_machine(root, "");
+  return target_machine(root, assigned.empty() ? default_gpu(root, chosen_gpu("auto")) : assigned);
 }
 
 int run_explain(const ExplainArguments& arguments) {
@@ -58,6 +57,7 @@ int run_explain(const ExplainArguments& arguments) {
                          arguments.memory_mib,
                          arguments.instructions};
   options.gpu = explained_gpu(arguments.gpu);
+  options.launches = arguments.launches;
   options.on_progress = [&](std::string_view text) {
     if (!mid_line) progress.show(text);
   };
@@ -87,12 +87,30 @@ int run_explain(const ExplainArguments& arguments) {
 
 void add_explain(CommandLine& line) {
   auto [command, arguments] =
-      line.add("explain", "Run any CUDA program on the simulator", run_explain);
+      line.add("explain", "Run any CUDA program or kernel on the simulator", run_explain);
   arguments.program_arguments = line.after_dashes;
-  command.footer("Words after -- go to the program.");
+  command.footer(
+      "Words after -- go to the program. A file of kernels needs no main:\n"
+      "  warplab explain scale.cu --launch 'scale<<<4, 256>>>(in, out, 1000)' \\\n"
+      "    --buffer 'float in[1000] = i' --buffer 'float out[1000]' --print out");
   command.add_option("files", arguments.files, "The program's sources")
       ->required()
       ->check(CLI::ExistingFile);
+  // With types of their own, shells offer no files for these.
+  const auto add_code = [&app = command](const char* flag, const char* type,
+                                         std::vector<std::string>& texts, const char* description) {
+    return app.add_option(flag, texts, description)->type_name(type)->allow_extra_args(false);
+  };
+  CLI::Option* const launch =
+      add_code("--launch", "CALL", arguments.launches.calls,
+               "A launch or a call to run in place of main; several run in turn");
+  add_code(
+      "--buffer", "ARRAY", arguments.launches.buffers,
+      "An array on the device: TYPE NAME[SIZE] = random, zeros, uninitialized, or a formula of i")
+      ->needs(launch);
+  add_code("--print", "NAME[:COUNT]", arguments.launches.printed,
+           "Show a buffer's first elements after the launches")
+      ->needs(launch);
   command.add_option("-I", arguments.include_folders, "A folder to search for headers")
       ->allow_extra_args(false);
   command.add_option("-D", arguments.defines, "A macro: NAME or NAME=VALUE")
