@@ -3,9 +3,11 @@
 
 #include "classroom/class_page.hpp"
 #include "classroom/feedback_page.hpp"
+#include "classroom/verdicts/class_gpu.hpp"
 #include "classroom/verdicts/rescoring.hpp"
 #include "course/profile.hpp"
 #include "grading/score.hpp"
+#include "model/error.hpp"
 #include "model/file.hpp"
 #include "process/scratch_folder.hpp"
 
@@ -65,6 +67,49 @@ TEST_F(ForecastMarks, FollowTodaysThreshold) {
   EXPECT_EQ(marks(Unmeasured::forecast).mark, 10);
   result_ = rescored(result_, {}, lesson);
   EXPECT_EQ(marks(Unmeasured::forecast).mark, 9);
+}
+
+TEST_F(ForecastMarks, HaveAdviceOnlyUnderTodaysThreshold) {
+  const Lesson lesson{.root = folder_.path(), .name = "a"};
+  result_.kernels = {{.advice = {{.kind = Kind::narrow_access, .advice = true}}}};
+  const auto advice_at = [&](double threshold) {
+    result_ = rescored(Json(result_).get<LessonResult>(), {.threshold = threshold}, lesson);
+    return result_[Check::efficient].findings.size();
+  };
+  EXPECT_EQ(advice_at(0.9), 1);
+  EXPECT_EQ(advice_at(0.8), 1);
+  EXPECT_EQ(advice_at(0.5), 0);
+}
+
+TEST_F(ForecastMarks, AndStoredTimingsFollowARatioToTheReference) {
+  Lesson& lesson = assignment_.lessons.front();
+  lesson.root = folder_.path();
+  std::filesystem::create_directories(lesson.folder());
+  result_.gpu = "Card";
+  result_.bandwidth = Bandwidth{.share = 0.6, .threshold = 0.45};
+  result_[Check::bandwidth].status = Status::pass;
+  const GradeFolder out{folder_ / "out"};
+  ClassState state{.gpu = "Card", .thresholds = {{"a", 0.45}}};
+  const Answer answer{"a", folder_ / "a.cu", "digest"};
+  Batch(out, assignment_, state)
+      .store(answer, {rules_of(lesson, {}), own_tools(), "none", result_});
+  const auto at_ratio = [&](double ratio) {
+    assignment_.terms.at("a").threshold_of_reference = ratio;
+    return *Batch(out, assignment_, state).record(answer)->result;
+  };
+  EXPECT_EQ(at_ratio(0.5)[Check::bandwidth].status, Status::unmeasured);
+  EXPECT_THROW(settle_thresholds(state, assignment_), Error);
+
+  // The class keeps the reference's share, for machines that lack the profile.
+  const std::filesystem::path profile = profile_file(lesson.root, "Card", false);
+  write_profile(profile, {"Card", "", {{"a", {.threshold = 0.45, .reference = 0.8}}}});
+  settle_thresholds(state, assignment_);
+  write_class_state(out, state);
+  std::filesystem::remove(profile);
+  state = read_class_state(out);
+  EXPECT_EQ(at_ratio(0.5).bandwidth->threshold, 0.4);
+  EXPECT_EQ(at_ratio(0.5)[Check::bandwidth].status, Status::pass);
+  EXPECT_EQ(at_ratio(1)[Check::bandwidth].status, Status::fail);
 }
 
 TEST_F(ForecastMarks, AreCheckedAgainOnceForOtherSpeeds) {

@@ -26,6 +26,9 @@ struct Terms {
   std::vector<std::string> required{};  ///< Techniques, on top of the lesson's.
   std::vector<std::string> forbidden{};
   std::optional<double> threshold{};  ///< The instructor's, or else that of the target GPU.
+  /// The threshold as a multiple of the reference's share. With a target GPU, `threshold` is what
+  /// that comes to there.
+  std::optional<double> threshold_of_reference{};
   bool hints = true;
   std::vector<Size> hidden_sizes{};  ///< Only `grade` runs them.
 

@@ -9,6 +9,7 @@
 #include "course/assignment.hpp"
 #include "course/private_lessons.hpp"
 #include "course/profile.hpp"
+#include "course/threshold.hpp"
 #include "course/toml_table.hpp"
 #include "model/error.hpp"
 #include "model/technique.hpp"
@@ -104,6 +105,19 @@ void refuse_contradictions(const Terms& terms, const Lesson& lesson) {
   }
 }
 
+/// Either key in a lesson's table takes the place of either at the top.
+void set_threshold(const Table& table, Terms& terms) {
+  const auto share = number_within(table, "threshold", 0.01, 2.0);
+  const auto ratio = number_within(table, "threshold_of_reference", 0.01, 2.0);
+  if (share && ratio) {
+    throw Error("line {}: give either 'threshold' or 'threshold_of_reference', not both",
+                table.node("threshold_of_reference").source().begin.line);
+  }
+  if (!share && !ratio) return;
+  terms.threshold = share;
+  terms.threshold_of_reference = ratio;
+}
+
 /// The top of the file and a lesson's own table have these keys in common, but for the sizes.
 void add_terms(const Table& table, const Lesson& lesson, Terms& terms) {
   const auto add_techniques = [&](std::string_view key, std::vector<std::string>& list) {
@@ -118,8 +132,7 @@ void add_terms(const Table& table, const Lesson& lesson, Terms& terms) {
   };
   add_techniques("require", terms.required);
   add_techniques("forbid", terms.forbidden);
-  if (const auto threshold = number_within(table, "threshold", 0.01, 2.0))
-    terms.threshold = threshold;
+  set_threshold(table, terms);
   terms.hints = table.optional<bool>("hints").value_or(terms.hints);
   if (table.entries().contains("hidden_sizes")) {
     on_line_of(table.node("hidden_sizes"), [&] {
@@ -148,7 +161,8 @@ void add_lesson_tables(const toml::node& node, const Course& course, Assignment&
       if (!seen.insert(lesson.name).second) throw Error("{} has two tables", lesson.name);
       add_terms({&entry.second,
                  "lesson.N",
-                 {"points", "require", "forbid", "threshold", "hints", "hidden_sizes"}},
+                 {"points", "require", "forbid", "threshold", "threshold_of_reference", "hints",
+                  "hidden_sizes"}},
                 lesson, assignment.terms.at(lesson.name));
     });
   }
@@ -160,9 +174,12 @@ void set_target_gpu(const std::string& gpu, const Course& course, Assignment& as
   for (const Lesson& lesson : assignment.lessons) {
     const Profile profile = read_profile(profile_file(lesson.root, gpu, false));
     if (assignment.gpu.empty()) assignment.gpu = profile.gpu;
-    std::optional<double>& threshold = assignment.terms.at(lesson.name).threshold;
-    if (!threshold && profile.lessons.contains(lesson.name))
-      threshold = profile.lessons.at(lesson.name).threshold;
+    Terms& terms = assignment.terms.at(lesson.name);
+    if (terms.threshold || !profile.lessons.contains(lesson.name)) continue;
+    const LessonProfile& figures = profile.lessons.at(lesson.name);
+    terms.threshold = terms.threshold_of_reference
+                          ? share_of_reference(*terms.threshold_of_reference, figures.reference)
+                          : figures.threshold;
   }
   if (assignment.gpu.empty()) {
     throw Error("profiles/ has no profile of '{}'. Run ./warplab calibrate on that GPU", gpu);
@@ -181,10 +198,10 @@ Assignment assignment_from(const toml::table& document, const std::filesystem::p
                            Course course) {
   if (document["format"].value<int>() != assignment_format)
     throw Error("this warplab reads format = {} only", assignment_format);
-  const Table top(
-      &document, "the top",
-      {"format", "title", "lessons", "private", "gpu", "nvcc", "architecture", "due", "require",
-       "forbid", "threshold", "hints", "points", "late", "parts", "lesson", "time_zone"});
+  const Table top(&document, "the top",
+                  {"format", "title", "lessons", "private", "gpu", "nvcc", "architecture", "due",
+                   "require", "forbid", "threshold", "threshold_of_reference", "hints", "points",
+                   "late", "parts", "lesson", "time_zone"});
   std::filesystem::path private_folder;
   if (const auto given = top.optional<std::string>("private")) {
     private_folder = std::filesystem::weakly_canonical(folder / *given);
@@ -243,7 +260,11 @@ std::string terms_text(const Terms& terms) {
     text += fmt::format("require = [\"{}\"]\n", fmt::join(terms.required, "\", \""));
   if (!terms.forbidden.empty())
     text += fmt::format("forbid = [\"{}\"]\n", fmt::join(terms.forbidden, "\", \""));
-  if (terms.threshold) text += fmt::format("threshold = {}\n", *terms.threshold);
+  if (terms.threshold_of_reference) {
+    text += fmt::format("threshold_of_reference = {}\n", *terms.threshold_of_reference);
+  } else if (terms.threshold) {
+    text += fmt::format("threshold = {}\n", *terms.threshold);
+  }
   if (!terms.hints) text += "hints = false\n";
   return text;
 }

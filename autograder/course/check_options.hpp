@@ -17,6 +17,9 @@ struct CheckOptions {
   std::uint64_t seed = 0;
   bool quick = false;                 ///< Leaves out the large stage.
   std::optional<double> threshold{};  ///< In place of the profile's.
+  /// The threshold as a multiple of the reference's share in a GPU's profile. If `threshold` is set
+  /// too, it is what this comes to on `gpu_model`.
+  std::optional<double> threshold_of_reference{};
   Points points = default_points;
   std::vector<std::string> required{};  ///< Techniques, on top of the lesson's.
   std::vector<std::string> forbidden{};

@@ -43,9 +43,12 @@ WARPLAB_DEFINE_JSON(Progress, lessons)
 std::string Progress::terms_of(const Lesson& lesson) const {
   const auto found = assignment.terms.find(lesson.name);
   const Terms terms = found == assignment.terms.end() ? Terms{} : found->second;
+  const std::string threshold = fmt::format(
+      "{}{}", terms.threshold.value_or(0),
+      terms.threshold_of_reference ? fmt::format(" x{}", *terms.threshold_of_reference) : "");
   return text_fingerprint(fmt::format("{} {} {} {} {} {} {}", lesson.judged_by, terms.points,
-                                      terms.required, terms.forbidden, terms.threshold.value_or(0),
-                                      assignment.gpu, assignment.architecture.name()));
+                                      terms.required, terms.forbidden, threshold, assignment.gpu,
+                                      assignment.architecture.name()));
 }
 
 bool Progress::has_new_terms(const Lesson& lesson) const {

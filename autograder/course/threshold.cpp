@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "course/profile.hpp"
 
@@ -13,17 +14,35 @@ std::string thresholds_text(const Lesson& lesson, const CheckOptions& options) {
   constexpr std::string_view lead = ". The share of cudaMemcpy to reach is";
   if (options.threshold) return fmt::format("{} {:.2f}", lead, *options.threshold);
   std::string text;
-  for (const auto& [gpu, threshold] : shipped_thresholds(lesson)) {
-    if (options.gpu_model.empty() || gpu == options.gpu_model)
-      text += fmt::format("{} {:.2f} on the {}", text.empty() ? lead : ",", threshold, gpu);
+  for (const auto& entry : shipped_thresholds(lesson)) {
+    const std::string& gpu = entry.first;
+    const Threshold threshold = threshold_for(lesson, options, gpu);
+    if (threshold.is_known && (options.gpu_model.empty() || gpu == options.gpu_model))
+      text += fmt::format("{} {:.2f} on the {}", text.empty() ? lead : ",", threshold.share, gpu);
   }
   return text;
+}
+
+std::string unknown_threshold_text(const Lesson& lesson, const CheckOptions& options,
+                                   const std::string& gpu) {
+  return fmt::format(
+      "the threshold is {:g} of the reference's share, which no profile of the {} has. That needs "
+      "`./warplab calibrate {}` on such a GPU, in a course that has the solutions",
+      *options.threshold_of_reference, gpu, lesson.number);
 }
 
 void judge_timing(LessonResult& result, const Lesson& lesson, const CheckOptions& options) {
   CheckResult& check = result[Check::bandwidth];
   Bandwidth& timed = *result.bandwidth;
   const Threshold threshold = threshold_for(lesson, options, result.gpu.value_or(""));
+  if (!threshold.is_known) {
+    check = {Status::unmeasured,
+             {},
+             fmt::format("{}, but {}", speed_text(timed, timed.setting),
+                         unknown_threshold_text(lesson, options, result.gpu.value_or("GPU")))};
+    result.bandwidth.reset();
+    return;
+  }
   timed.threshold = threshold.share;
   check = {timed.against(threshold.share),
            {},
@@ -73,14 +92,38 @@ void pass_on_advice(LessonResult& result) {
 
 }  // namespace
 
+std::optional<double> share_of_reference(double multiple, double reference) {
+  if (reference <= 0) return std::nullopt;
+  return std::max(std::round(1000 * multiple * reference), 1.0) / 1000;
+}
+
 Threshold threshold_for(const Lesson& lesson, const CheckOptions& options, const std::string& gpu) {
   if (options.threshold == 0) return {0, options.scale};  // Nothing is judged, as in calibrating.
   const std::optional<LessonProfile> profile = find_profile(lesson, gpu);
   Threshold threshold{
       options.threshold.value_or(profile ? profile->threshold : lesson.default_threshold),
       options.scale, !options.threshold && !profile};
+  if (options.threshold_of_reference && !(options.threshold && gpu == options.gpu_model)) {
+    const std::optional<double> share =
+        share_of_reference(*options.threshold_of_reference, profile ? profile->reference : 0);
+    threshold = {share.value_or(0), options.scale, false, share.has_value()};
+  }
   if (!threshold.scale && profile && profile->scale != 0) threshold.scale = profile->scale;
   return threshold;
+}
+
+void judge_forecast(LessonResult& result, const Lesson& lesson, const CheckOptions& options) {
+  if (!result.forecast) return;
+  const Threshold threshold = threshold_for(lesson, options, result.forecast->gpu);
+  if (!threshold.is_known) {
+    result.notes.push_back(
+        fmt::format("There is no forecast: {}.",
+                    unknown_threshold_text(lesson, options, result.forecast->gpu)));
+    result.forecast.reset();
+    return;
+  }
+  result.forecast->threshold = threshold.share;
+  pass_on_advice(result);
 }
 
 void apply_threshold(LessonResult& result, const Lesson& lesson, const CheckOptions& options) {
@@ -88,9 +131,7 @@ void apply_threshold(LessonResult& result, const Lesson& lesson, const CheckOpti
   if (!result.gpu && !result.forecast && check.status == Status::unmeasured)
     check.summary += thresholds_text(lesson, options);
   if (result.bandwidth) judge_timing(result, lesson, options);
-  if (!result.forecast) return;
-  result.forecast->threshold = threshold_for(lesson, options, result.forecast->gpu).share;
-  pass_on_advice(result);
+  judge_forecast(result, lesson, options);
 }
 
 }  // namespace warplab

@@ -16,6 +16,7 @@ CheckOptions options_for(const Assignment& assignment, const Lesson& lesson, Che
   base.forbidden = terms.forbidden;
   base.hints = terms.hints;
   if (terms.threshold) base.threshold = terms.threshold;
+  base.threshold_of_reference = terms.threshold_of_reference;
   if (!assignment.gpu.empty()) base.gpu_model = assignment.gpu;
   base.architecture = assignment.architecture;
   return base;

@@ -20,6 +20,8 @@ std::string further_terms(const Terms& terms) {
   if (terms.threshold)
     parts.push_back(fmt::format("reach {:.2f} of `cudaMemcpy`", *terms.threshold));
   if (!terms.hints) parts.emplace_back("no hints are given");
+  if (const auto& ratio = terms.threshold_of_reference)
+    parts.push_back(fmt::format("the threshold is {:g} of the reference solution's share", *ratio));
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 

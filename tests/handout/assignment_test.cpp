@@ -2,6 +2,7 @@
 #include "course/assignment.hpp"
 
 #include "course/profile.hpp"
+#include "course/threshold.hpp"
 #include "grading/assigned.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -120,6 +121,8 @@ TEST_F(Assignments, AFaultIsNamedWithItsLine) {
       {"4.5", "-1", "line 11: 'correct' must be from 0"},
       {"4.5", "nan", "line 11: 'correct' must be from 0"},
       {"0.25", "25", "line 20: 'threshold' must be from"},
+      {"threshold = 0.25", "threshold_of_reference = 80", "'threshold_of_reference' must be from"},
+      {"0.25", "0.25\nthreshold_of_reference = 0.8", "line 21: give either 'threshold' or"},
       {"threshold = 0.25", "hidden_sizes = [[1, 2]]", "line 20: a size of 08-prefix-scan is"},
       {"threshold = 0.25", "hidden_sizes = [[99999999999]]", "larger than the timed size"},
       {"lesson.8", "lesson.9", "line 18: 09-stencil-3d is not among"},
@@ -135,6 +138,79 @@ TEST_F(Assignments, ATargetGpuNeedsAThresholdForEachLesson) {
   write_profile(profile_file(course_, "Tesla T4", false), {.gpu = "Tesla T4"});
   EXPECT_THAT([&] { with("nvidia-h200", "Tesla T4"); },
               testing::ThrowsMessage<Error>(testing::HasSubstr("Tesla T4 lacks 02-")));
+}
+
+/// Lesson 2 at 0.8 of its reference, which has 0.5 on the Slow and 0.9 on the Fast.
+class RatioToReference : public Assignments {
+ protected:
+  RatioToReference() {
+    for (const auto& [gpu, reference] : {std::pair{"Slow", 0.5}, {"Fast", 0.9}}) {
+      write_profile(profile_file(course_, gpu, false),
+                    {gpu, "", {{lesson_.name, {.threshold = 0.1, .reference = reference}}}});
+    }
+  }
+
+  Assignment lab(const std::string& more = "") {
+    return from_text("format = 1\nlessons = 2\nthreshold_of_reference = 0.8\n" + more);
+  }
+
+  /// A share of 0.6, as the suite gets its options and reports.
+  LessonResult judged(const Assignment& assignment, const char* timed_on,
+                      const char* forecast_for) {
+    LessonResult result{.gpu = timed_on,
+                        .bandwidth = Bandwidth{.share = 0.6},
+                        .forecast = Forecast{forecast_for, 0.6, 0.55, 0.65}};
+    apply_threshold(result, lesson_,
+                    Json(options_for(assignment, lesson_, {})).get<CheckOptions>());
+    return result;
+  }
+
+  Lesson lesson_ = open_course(course_).lesson("2");
+};
+
+TEST_F(RatioToReference, FollowsTheGpuThatTimesAndTheOneThatIsForecast) {
+  for (const Assignment& assignment : {lab(), lab("gpu = 'Slow'")}) {
+    const LessonResult result = judged(assignment, "Slow", "Fast");
+    EXPECT_EQ(result.bandwidth->threshold, 0.4);
+    EXPECT_EQ(result[Check::bandwidth].status, Status::pass);
+    EXPECT_EQ(result.forecast->threshold, 0.72);
+    EXPECT_EQ(result.forecast->verdict(), Forecast::Verdict::fail);
+    EXPECT_EQ(from_text(assignment_text(assignment)).terms, assignment.terms);
+  }
+  EXPECT_EQ(judged(lab(), "Fast", "Fast")[Check::bandwidth].status, Status::fail);
+  EXPECT_EQ(judged(lab("[lesson.2]\nthreshold = 0.3"), "Fast", "Fast").bandwidth->threshold, 0.3);
+}
+
+TEST_F(RatioToReference, JudgesNothingWithNoProfile) {
+  const LessonResult result = judged(lab(), "Other", "Other");
+  const auto says_what_is_needed =
+      testing::HasSubstr("of the Other has. That needs `./warplab calibrate 2`");
+  EXPECT_EQ(result[Check::bandwidth].status, Status::unmeasured);
+  EXPECT_THAT(result[Check::bandwidth].summary, says_what_is_needed);
+  EXPECT_FALSE(result.bandwidth || result.forecast);
+  EXPECT_THAT(result.notes, testing::ElementsAre(says_what_is_needed));
+  write_profile(profile_file(course_, "Other", false), {.gpu = "Other"});
+  EXPECT_THAT([&] { lab("gpu = 'Other'"); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("Other lacks 02-")));
+}
+
+TEST_F(RatioToReference, GoesIntoAHandoutAndAPackageNeedsItsProfile) {
+  lab("gpu = 'Fast'");
+  const Path copy = folder_ / "handout";
+  warplab({"handout", copy, "--assignment", file_});
+  const Terms terms = own_assignment(open_course(copy)).terms.at(lesson_.name);
+  EXPECT_EQ(terms.threshold, 0.72);
+  EXPECT_THAT(read_file(copy / "README.md"), testing::HasSubstr("0.8 of the reference solution's"));
+
+  lab();
+  const Path file = profile_file(course_, default_machine().name, false);
+  Profile profile = read_profile(file);
+  profile.lessons.erase(lesson_.name);
+  write_profile(file, profile);
+  EXPECT_THAT(warplab({"export", "gradescope", folder_ / "package", "--assignment", file_,
+                       "--count-unmeasured", "forecast"},
+                      2),
+              testing::HasSubstr("'threshold_of_reference' needs lesson 2"));
 }
 
 TEST_F(Assignments, ListsOfLessons) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "classroom/formats/digest.hpp"
+#include "classroom/verdicts/class_gpu.hpp"
 #include "classroom/verdicts/rescoring.hpp"
 #include "course/own_files.hpp"
 #include "grading/assigned.hpp"
@@ -74,7 +75,7 @@ Batch::Batch(GradeFolder folder, const Assignment& assignment, const ClassState&
     : folder_(std::move(folder)), secret_(state.secret) {
   for (const Lesson& lesson : assignment.lessons) {
     CheckOptions base{.gpu_model = state.gpu, .may_shrink = false};
-    if (state.thresholds.contains(lesson.name)) base.threshold = state.thresholds.at(lesson.name);
+    base.threshold = class_threshold(state, assignment, lesson);
     if (state.scales.contains(lesson.name)) base.scale = state.scales.at(lesson.name);
     base.hidden_sizes = assignment.terms.at(lesson.name).hidden_sizes;
     const CheckOptions options = options_for(assignment, lesson, base);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "course/profile.hpp"
+#include "course/threshold.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -12,8 +13,9 @@ namespace {
 
 bool lacks_threshold(const ClassState& state, const Assignment& assignment, const Lesson& lesson) {
   // A bundle has private lessons without their solutions, and must not mark them by a default.
-  return !assignment.terms.at(lesson.name).threshold && !state.thresholds.contains(lesson.name) &&
-         (std::filesystem::exists(lesson.solution()) || lesson.root != course_root());
+  return !class_threshold(state, assignment, lesson) &&
+         (assignment.terms.at(lesson.name).threshold_of_reference ||
+          std::filesystem::exists(lesson.solution()) || lesson.root != course_root());
 }
 
 }  // namespace
@@ -24,6 +26,7 @@ void settle_gpu(ClassState& state, const Assignment& assignment, const std::stri
                                                     : present;
   if (model != state.gpu) {
     state.thresholds.clear();
+    state.references.clear();
     state.scales.clear();
   }
   state.gpu = model;
@@ -32,6 +35,7 @@ void settle_gpu(ClassState& state, const Assignment& assignment, const std::stri
     const std::optional<LessonProfile> profile = find_profile(lesson, model);
     if (!profile) continue;
     state.thresholds[lesson.name] = profile->threshold;
+    state.references[lesson.name] = profile->reference;
     state.scales.erase(lesson.name);
     if (profile->scale != 0) state.scales[lesson.name] = profile->scale;
   }
@@ -46,6 +50,17 @@ std::vector<std::string> gpus_of_class(const ClassState& state,
       gpus.push_back(visible != nullptr ? split(visible, ',').at(at) : std::to_string(at));
   }
   return gpus;
+}
+
+std::optional<double> class_threshold(const ClassState& state, const Assignment& assignment,
+                                      const Lesson& lesson) {
+  const Terms& terms = assignment.terms.at(lesson.name);
+  if (terms.threshold) return terms.threshold;
+  const auto& noted = terms.threshold_of_reference ? state.references : state.thresholds;
+  if (!noted.contains(lesson.name)) return std::nullopt;
+  return terms.threshold_of_reference
+             ? share_of_reference(*terms.threshold_of_reference, noted.at(lesson.name))
+             : noted.at(lesson.name);
 }
 
 bool lacks_thresholds(const ClassState& state, const Assignment& assignment) {

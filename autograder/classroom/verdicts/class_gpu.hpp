@@ -18,6 +18,10 @@ void settle_gpu(ClassState& state, const Assignment& assignment, const std::stri
 std::vector<std::string> gpus_of_class(const ClassState& state,
                                        const std::vector<std::string>& models);
 
+/// What a lesson's answers must reach on that model, if it is known yet.
+std::optional<double> class_threshold(const ClassState& state, const Assignment& assignment,
+                                      const Lesson& lesson);
+
 /// Whether calibrating could give a threshold to a lesson that has none.
 bool lacks_thresholds(const ClassState& state, const Assignment& assignment);
 

@@ -27,20 +27,17 @@ void refuse_foreign_folder(const GradeFolder& folder) {
 }  // namespace
 
 void to_json(Json& json, const ClassState& state) {
-  json = {{"secret", state.secret},
-          {"gpu", state.gpu},
-          {"thresholds", state.thresholds},
-          {"scales", state.scales},
-          {"lessons", state.lessons},
-          {"lesson_list", state.lesson_list},
-          {"assignment_file", state.assignment_file}};
+  json = {{"secret", state.secret},           {"gpu", state.gpu},
+          {"thresholds", state.thresholds},   {"references", state.references},
+          {"scales", state.scales},           {"lessons", state.lessons},
+          {"lesson_list", state.lesson_list}, {"assignment_file", state.assignment_file}};
 }
 
 void from_json(const Json& json, ClassState& state) {
-  state = {json.at("secret"),         json.at("gpu"),
-           json.at("thresholds"),     json.value("scales", decltype(state.scales){}),
-           json.at("lessons"),        json.at("lesson_list"),
-           json.at("assignment_file")};
+  state = {json.at("secret"),          json.at("gpu"),
+           json.at("thresholds"),      json.value("scales", decltype(state.scales){}),
+           json.at("lessons"),         json.at("lesson_list"),
+           json.at("assignment_file"), json.value("references", decltype(state.references){})};
 }
 
 FolderClaim::FolderClaim(const GradeFolder& folder) {

@@ -58,6 +58,7 @@ struct ClassState {
   std::vector<std::string> lessons;          ///< Those of the last run,
   std::string lesson_list;                   ///< and its `--lessons`
   std::string assignment_file;               ///< or `--assignment`.
+  std::map<std::string, double> references{};  ///< The references' shares, beside `thresholds`.
 };
 
 /// With a new secret, if none is stored.

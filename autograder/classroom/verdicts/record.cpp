@@ -10,6 +10,7 @@
 #include "classroom/formats/digest.hpp"
 #include "course/gpus.hpp"
 #include "course/stored.hpp"
+#include "course/threshold.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
@@ -102,7 +103,9 @@ Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
 
 std::string forecast_digest(const Lesson& lesson, const CheckOptions& options) {
   const Machine machine = target_machine(lesson.root, options.gpu_model);
-  return machine.speeds ? sha256(dump(machine)) : "";
+  return machine.speeds && threshold_for(lesson, options, machine.name).is_known
+             ? sha256(dump(machine))
+             : "";
 }
 
 bool same_rules(const Rules& one, const Rules& other) {

@@ -53,9 +53,11 @@ LessonResult rescored(LessonResult result, const CheckOptions& options, const Le
   } else if (result.bandwidth && by_speed_alone && options.threshold &&
              *options.threshold != result.bandwidth->threshold) {
     move_threshold(result, options, lesson);
+  } else if (result.bandwidth && by_speed_alone &&
+             !threshold_for(lesson, options, options.gpu_model).is_known) {
+    apply_threshold(result, lesson, options);  // It says what is needed.
   }
-  if (result.forecast)
-    result.forecast->threshold = threshold_for(lesson, options, result.forecast->gpu).share;
+  judge_forecast(result, lesson, options);
   result.score = score(result, options.points);
   return result;
 }

@@ -3,6 +3,7 @@
 #include "cli/common/placing.hpp"
 #include "cli/common/syntax.hpp"
 #include "course/gpus.hpp"
+#include "course/profile.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "packaging/containers.hpp"
@@ -38,6 +39,21 @@ void require_speeds(const Course& course, const Assignment& assignment) {
   if (machine.speeds && (assignment.gpu.empty() || machine.name == assignment.gpu)) return;
   throw Error("there is no forecast for the {}. Run `calibrate` on one, or name another `gpu`",
               assignment.gpu.empty() ? machine.name : assignment.gpu);
+}
+
+/// Nor could it without the share that a threshold is a multiple of.
+void require_references(const Course& course, const Assignment& assignment) {
+  const std::string gpu = target_machine(course.root, assignment.gpu).name;
+  for (const Lesson& lesson : assignment.lessons) {
+    if (!assignment.terms.at(lesson.name).threshold_of_reference ||
+        shipped_thresholds(lesson).contains(gpu))
+      continue;
+    throw Error(
+        "'threshold_of_reference' needs lesson {0} in the profile of the {1}, which the forecast "
+        "is "
+        "for. Run ./warplab calibrate {0} on that GPU, or name another `gpu`",
+        lesson.number, gpu);
+  }
 }
 
 /// Where the points come from that the platform does not give.
@@ -79,7 +95,10 @@ int run_export(const ExportArguments& arguments) {
   const bool gradescope = upload_platform_named(arguments.platform) == UploadPlatform::gradescope;
   if (gradescope && !arguments.image.empty()) throw Error("--image is for prairielearn");
   const auto [course, assignment] = chosen_coursework(arguments);
-  if (arguments.count_forecast()) require_speeds(course, assignment);
+  if (arguments.count_forecast()) {
+    require_speeds(course, assignment);
+    require_references(course, assignment);
+  }
   const FileSet files = (gradescope ? gradescope_package : prairielearn_package)(
       course, assignment, {arguments.no_sandbox, arguments.image, arguments.count_forecast()});
   const std::string kind = gradescope ? "Gradescope package" : "PrairieLearn package";

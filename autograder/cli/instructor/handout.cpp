@@ -15,7 +15,8 @@ struct HandoutArguments : AssignmentChoice {
   bool ci = false;
 };
 
-/// With no solutions to time, a handout falls back on a threshold that is lower than `grade`'s.
+/// With no solutions to time, a handout falls back on a threshold that is lower than `grade`'s,
+/// or has none if it is a multiple of the reference's share.
 void warn_of_default_thresholds(const Assignment& assignment) {
   std::vector<int> numbers;
   for (const Lesson& lesson : assignment.lessons) {
@@ -27,7 +28,8 @@ void warn_of_default_thresholds(const Assignment& assignment) {
   if (numbers.empty()) return;
   fmt::print(stderr, "{}",
              wrapped(fmt::format("warplab: no profile has lesson{0} {1}, so an answer may pass "
-                                 "bandwidth in the handout and fail it in `grade`. Run `./warplab "
+                                 "bandwidth in the handout, or get no verdict on it, and fail it "
+                                 "in `grade`. Run `./warplab "
                                  "calibrate {2}` on the class's GPU, and then this again.",
                                  numbers.size() == 1 ? "" : "s", fmt::join(numbers, ", "),
                                  fmt::join(numbers, " ")),
