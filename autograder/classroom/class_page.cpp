@@ -166,11 +166,10 @@ Json ClassPage::lesson_values(const Lesson& lesson, const Tally& tally) const {
   }
   int place = 0;
   for (const auto& [student, bandwidth] : tally.fastest) {
-    values["fastest"].push_back(
-        {{"place", ++place},
-         {"student", student},
-         {"gb_per_s", grouped(static_cast<std::uint64_t>(bandwidth.gb_per_s))},
-         {"share", fmt::format("{:.3f}", bandwidth.share)}});
+    values["fastest"].push_back({{"place", ++place},
+                                 {"student", student},
+                                 {"rate", rate_text(bandwidth)},
+                                 {"share", fmt::format("{:.3f}", bandwidth.share)}});
   }
   return values;
 }

@@ -31,6 +31,9 @@ struct CheckOptions {
   /// The file is only timed. Its output is still checked, but the simulator never sees it, so this
   /// is for files that are known to be safe.
   bool only_time = false;
+  /// With that: the file is linked to the lesson's libraries and the real runtime, and runs in the
+  /// suite's own process.
+  bool native = false;
   bool only_forecast = false;  ///< Likewise, only the timed sizes are simulated.
   /// The multiple of the lesson's size that is timed. If unset, that of the profile's threshold.
   std::optional<double> scale{};

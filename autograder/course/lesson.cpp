@@ -56,22 +56,48 @@ Budget read_budget(const Table& table) {
                 table.optional<Strings>("require").value_or(Strings{}),
                 table.optional<double>("input_passes"),
                 table.optional<double>("global_atomics_per_kib"),
-                table.optional<double>("shared_atomic_ratio")};
+                table.optional<double>("shared_atomic_ratio"),
+                table.optional<double>("global_bytes_per_flop"),
+                table.optional<double>("shared_bytes_per_flop")};
   for (const Strings& list : {budget.forbidden, budget.required}) {
     for (const std::string& technique : list) technique_named(technique);
   }
   return budget;
 }
 
+template <typename Enum>
+Enum one_of(std::initializer_list<Enum> values, std::string_view key, const std::string& text) {
+  std::vector<std::string_view> names;
+  for (const Enum value : values) {
+    if (names.emplace_back(name(value)) == text) return value;
+  }
+  throw Error("'{}' takes \"{}\", and not \"{}\"", key, fmt::join(names, "\" or \""), text);
+}
+
+void read_bandwidth(const Table& table, Lesson& lesson) {
+  lesson.default_threshold = table.required<double>("default_threshold");
+  lesson.speed_suggestion = table.required<std::string>("suggestion");
+  lesson.libraries = table.optional<Strings>("libraries").value_or(Strings{});
+  if (const auto peak = table.optional<std::string>("peak"))
+    lesson.yardstick = one_of({Yardstick::float_peak, Yardstick::double_peak}, "peak", *peak);
+}
+
 void read_manifest(const toml::table& document, Lesson& lesson) {
   if (document["format"].value<int>() != manifest_format)
     throw Error("this warplab reads format = {} only", manifest_format);
-  const Table top(
-      &document, "the top",
-      {"format", "title", "function", "hints", "sizes", "budget", "bandwidth", "reading"});
+  const Table top(&document, "the top",
+                  {"format", "title", "part", "needs", "function", "architecture", "allow", "hints",
+                   "sizes", "budget", "bandwidth", "reading"});
   lesson.title = top.required<std::string>("title");
   lesson.function = top.required<std::string>("function");
   lesson.hints = top.required<Strings>("hints");
+  lesson.part = top.optional<std::string>("part").value_or("");
+  lesson.needs = top.optional<std::vector<int>>("needs").value_or(std::vector<int>{});
+  if (const auto architecture = top.optional<std::string>("architecture"))
+    lesson.architecture = architecture_named(*architecture);
+  for (const std::string& call : top.optional<Strings>("allow").value_or(Strings{}))
+    lesson.allowed_calls.push_back(
+        one_of({HostCall::device_to_symbol, HostCall::device_to_device}, "allow", call));
   read_sizes({document.get("sizes"),
               "sizes",
               {"names", "checked", "sampled", "budget", "timed", "also_timed", "also_benched",
@@ -82,13 +108,17 @@ void read_manifest(const toml::table& document, Lesson& lesson) {
       {document.get("budget"),
        "budget",
        {"global_ratio", "shared_ratio", "bytes_per_request", "through_shared", "bytes_in_flight",
-        "forbid", "require", "input_passes", "global_atomics_per_kib", "shared_atomic_ratio"}});
-  const Table bandwidth(document.get("bandwidth"), "bandwidth",
-                        {"default_threshold", "suggestion"});
-  lesson.default_threshold = bandwidth.required<double>("default_threshold");
-  lesson.speed_suggestion = bandwidth.required<std::string>("suggestion");
+        "forbid", "require", "input_passes", "global_atomics_per_kib", "shared_atomic_ratio",
+        "global_bytes_per_flop", "shared_bytes_per_flop"}});
+  read_bandwidth({document.get("bandwidth"),
+                  "bandwidth",
+                  {"default_threshold", "suggestion", "peak", "libraries"}},
+                 lesson);
   std::ostringstream judged_by;
   for (const char* key : {"function", "sizes", "budget"}) judged_by << document[key] << '\n';
+  for (const auto optional :
+       {document["architecture"], document["allow"], document["bandwidth"]["peak"]})
+    judged_by << optional;
   lesson.judged_by = judged_by.str();
   if (!document.contains("reading")) return;
   const Table reading(document.get("reading"), "reading", {});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -7,7 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "model/architecture.hpp"
 #include "model/finding.hpp"
+#include "model/host_call.hpp"
+#include "model/yardstick.hpp"
 
 namespace warplab {
 
@@ -24,9 +28,11 @@ struct Budget {
   std::optional<double> through_shared;     ///< The least part of the input that goes that way.
   std::vector<std::string> forbidden;       ///< Names of techniques.
   std::vector<std::string> required;
-  std::optional<double> input_passes;            ///< The most bytes loaded, over the input's.
-  std::optional<double> global_atomics_per_kib;  ///< The most lanes' atomics for a KiB of input.
-  std::optional<double> shared_atomic_ratio;     ///< The most wavefronts, over the ideal.
+  std::optional<double> input_passes;             ///< The most bytes loaded, over the input's.
+  std::optional<double> global_atomics_per_kib;   ///< The most lanes' atomics for a KiB of input.
+  std::optional<double> shared_atomic_ratio;      ///< The most wavefronts, over the ideal.
+  std::optional<double> global_bytes_per_flop{};  ///< The most that lanes load for each operation.
+  std::optional<double> shared_bytes_per_flop{};
 };
 
 /// A lesson's folder and its manifest, lesson.toml.
@@ -37,6 +43,10 @@ struct Lesson {
   std::string title;
   std::string function;
   std::vector<std::string> hints;
+  std::string part;                          ///< Of the course. It may be empty.
+  std::vector<int> needs;                    ///< The numbers of the lessons that it builds on.
+  std::optional<Architecture> architecture;  ///< The oldest that its answers can be compiled for.
+  std::vector<HostCall> allowed_calls;
 
   std::vector<std::string> size_names;
   std::vector<Size> checked_sizes;
@@ -48,10 +58,12 @@ struct Lesson {
   std::uint64_t timed_mib = 0;               ///< The function's buffers at the timed size.
 
   Budget budget;
+  Yardstick yardstick = Yardstick::copy;
+  std::vector<std::string> libraries;  ///< That the library's answer is linked to, for `bench`.
   double default_threshold = 0;
   std::string speed_suggestion;
   std::map<Kind, std::string> reading;  ///< The heading that explains each kind of finding.
-  std::string judged_by;      ///< The manifest's function, sizes and budget, with no comments.
+  std::string judged_by;      ///< What a verdict depends on in the manifest, with no comments.
   bool has_one_size = false;  ///< After keep_only_size().
 
   [[nodiscard]] std::filesystem::path folder() const { return root / "lessons" / name; }
@@ -60,6 +72,11 @@ struct Lesson {
   }
   [[nodiscard]] std::filesystem::path solution() const {
     return root / "solutions" / (name + ".cu");
+  }
+
+  /// What its answers are compiled for, where those of other lessons get `usual`.
+  [[nodiscard]] Architecture architecture_for(Architecture usual = course_architecture) const {
+    return std::max(usual, architecture.value_or(usual));
   }
 
   /// "nx = 12, ny = 13, nz = 1,028".

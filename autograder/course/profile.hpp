@@ -17,7 +17,7 @@ inline constexpr int profile_format = 1;
 /// task's bytes, round or not, so its shares can be 4% higher.
 inline constexpr int timing_method = 2;
 
-/// Each answer's share of cudaMemcpy, by its file's name.
+/// Each answer's share, by its file's name.
 using Shares = std::map<std::string, double>;
 
 /// What one lesson's answers reach on one model of GPU.

@@ -47,6 +47,11 @@ std::vector<ShareBar> kernel_bars(const Shares& ladder, const std::vector<std::s
 
 }  // namespace
 
+Yardstick yardstick_of(const std::filesystem::path& root, const SharesDirective& directive) {
+  const bool is_here = exists(root / "lessons" / directive.lesson / "lesson.toml");
+  return is_here ? read_lesson(root, directive.lesson).yardstick : Yardstick::copy;
+}
+
 std::vector<ShareChart> share_charts(const std::filesystem::path& root,
                                      const SharesDirective& directive) {
   std::vector<ShareChart> charts;

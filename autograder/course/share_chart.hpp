@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "course/lesson_text.hpp"
+#include "model/yardstick.hpp"
 
 namespace warplab {
 
@@ -22,6 +23,9 @@ struct ShareChart {
   std::string gpu;
   std::vector<ShareBar> bars;
 };
+
+/// What the shares of a directive's lesson are of.
+Yardstick yardstick_of(const std::filesystem::path& root, const SharesDirective& directive);
 
 /// A chart for each of the course's profiles that has any figure that a directive names. So
 /// there is none for a lesson that has not been measured.

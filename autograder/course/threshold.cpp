@@ -11,7 +11,8 @@ namespace warplab {
 namespace {
 
 std::string thresholds_text(const Lesson& lesson, const CheckOptions& options) {
-  constexpr std::string_view lead = ". The share of cudaMemcpy to reach is";
+  const std::string lead =
+      fmt::format(". The share of {} to reach is", description(lesson.yardstick));
   if (options.threshold) return fmt::format("{} {:.2f}", lead, *options.threshold);
   std::string text;
   for (const auto& entry : shipped_thresholds(lesson)) {
@@ -55,8 +56,8 @@ void judge_timing(LessonResult& result, const Lesson& lesson, const CheckOptions
     check.findings.push_back(
         {Kind::too_slow,
          {result.file, timed.line},
-         fmt::format("the function reaches {:.2f} of the speed of cudaMemcpy, and needs {:.2f}",
-                     timed.share, threshold.share),
+         fmt::format("the function reaches {:.2f} of the speed of {}, and needs {:.2f}",
+                     timed.share, description(timed.yardstick), threshold.share),
          lesson.speed_suggestion});
   } else if (check.status == Status::unmeasured) {
     check.summary = fmt::format("the GPU is busy with other work: the samples spread by {:.0f}%",

@@ -5,7 +5,7 @@
 
 namespace warplab {
 
-/// The share of cudaMemcpy that an answer must reach.
+/// The share that an answer must reach.
 struct Threshold {
   double share = 0;
   std::optional<double>

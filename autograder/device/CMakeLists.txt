@@ -10,7 +10,7 @@ foreach(kernels IN ITEMS gpu_tools probes)
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${PROJECT_BINARY_DIR}/lib/warplab"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++17
             -arch=compute_${oldest_architecture} -Wno-deprecated-gpu-targets -Werror all-warnings -ptx ${kernels}.cu -o "${ptx}"
-    DEPENDS ${kernels}.cu garbage.hpp near.hpp probe_sums.hpp
+    DEPENDS ${kernels}.cu comparison.hpp garbage.hpp layout.hpp probe_sums.hpp
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     VERBATIM)
   add_custom_target(${kernels} DEPENDS "${ptx}")

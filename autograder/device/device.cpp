@@ -10,6 +10,9 @@ struct StepRunner {
   void operator()(const Launch& step) const { device.launch(step); }
   void operator()(const Fill& step) const { device.fill(step); }
   void operator()(const Upload& step) const { device.write(step.address, step.bytes); }
+  void operator()(const DeviceCopy& step) const {
+    device.copy(step.to, step.from.address, step.from.bytes);
+  }
   void operator()(const SetAttribute& step) const { device.set_attribute(step); }
   void operator()(const Release& step) const { device.release(step.address); }
   void operator()(const Enqueue& step) const {

@@ -33,6 +33,7 @@ class Device {
 
   virtual void write(Address address, std::span<const std::uint8_t> bytes) = 0;
   virtual void read(Address address, std::span<std::uint8_t> bytes) = 0;
+  virtual void copy(Address to, Address from, std::uint64_t bytes) = 0;
   virtual void fill(const Fill& fill) = 0;
 
   /// Fills memory with garbage_byte(). That does not count as giving it a value.

@@ -5,9 +5,8 @@
 #include <utility>
 
 #include "device/launch_rules.hpp"
-#include "device/near.hpp"
 #include "device/sampling.hpp"
-#include "device/timed_copy.hpp"
+#include "device/timed_yardstick.hpp"
 
 namespace warplab {
 namespace {
@@ -138,12 +137,6 @@ TEST(LaunchRules, AllowTheLimitsAndNothingPastThem) {
   EXPECT_TRUE(refused({}, {1, 1, 65}));
   EXPECT_TRUE(refused({1, 0, 1}, {}));
   EXPECT_TRUE(refused({}, {}, 1001));
-}
-
-TEST(NearValues, AcceptNoNan) {
-  EXPECT_TRUE((Near{1, 0.5F}.accepts(1.5F)));
-  EXPECT_FALSE((Near{1, 0.5F}.accepts(0.4F)));
-  EXPECT_FALSE((Near{1, INFINITY}.accepts(NAN)));
 }
 
 }  // namespace

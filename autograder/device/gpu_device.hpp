@@ -30,6 +30,9 @@ class GpuDevice : public Device {
     GpuTools::upload(address, bytes);
   }
   void read(Address address, std::span<std::uint8_t> bytes) override;
+  void copy(Address to, Address from, std::uint64_t bytes) override {
+    GpuTools::copy(to, {from, bytes});
+  }
   void fill(const Fill& fill) override;
   void poison(Extent extent, std::uint64_t seed) override { tools_.poison(extent, seed); }
   void launch(const Launch& launch) override;

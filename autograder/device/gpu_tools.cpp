@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "device/comparison.hpp"
+
 namespace warplab {
 namespace {
 
@@ -19,7 +21,8 @@ void clear(Extent extent) {
 GpuTools::GpuTools(const std::string& ptx_file, const Assembler& assemble)
     : module_(ptx_file, assemble),
       blocks_(gpu_properties().multiprocessors * tool_blocks_per_multiprocessor),
-      zeros_(cache_sizes_to_read * gpu_properties().l2_bytes) {
+      zeros_(cache_sizes_to_read * gpu_properties().l2_bytes),
+      argument_(sizeof(Comparison)) {
   clear(zeros_.extent());
 }
 
@@ -33,13 +36,19 @@ void GpuTools::launch(const char* kernel, Args... args) const {
 }
 
 template <typename... Args>
-bool GpuTools::finds_nothing(const char* kernel, Args... args) const {
-  clear(flag_.extent());
-  launch(kernel, args..., flag_.address());
-  unsigned found = 0;
-  require_success(cuda_driver().cuMemcpyDtoH(&found, flag_.address(), sizeof found),
+std::uint64_t GpuTools::result_of(const char* kernel, Args... args) const {
+  clear(result_.extent());
+  launch(kernel, args..., result_.address());
+  std::uint64_t found = 0;
+  require_success(cuda_driver().cuMemcpyDtoH(&found, result_.address(), sizeof found),
                   "copy to the host");
-  return found == 0;
+  return found;
+}
+
+template <typename T>
+Address GpuTools::argument(const T& value) const {
+  upload(argument_.address(), {reinterpret_cast<const std::uint8_t*>(&value), sizeof value});
+  return argument_.address();
 }
 
 void GpuTools::upload(Address address, std::span<const std::uint8_t> bytes) {
@@ -58,23 +67,27 @@ void GpuTools::poison(Extent extent, std::uint64_t seed) const {
 }
 
 void GpuTools::cool_cache() const {
-  launch("cool_cache", zeros_.address(), zeros_.extent().bytes / 16, flag_.address());
+  launch("cool_cache", zeros_.address(), zeros_.extent().bytes / 16, result_.address());
 }
 
 bool GpuTools::is_garbage(Extent extent, std::uint64_t seed) const {
-  return finds_nothing("find_changed", extent.address, extent.bytes, seed);
+  return result_of("find_changed", extent.address, extent.bytes, seed) == 0;
 }
 
 bool GpuTools::equals(Extent actual, Address expected) const {
-  return finds_nothing("find_different", actual.address, expected, actual.bytes);
+  return result_of("find_different", actual.address, expected, actual.bytes) == 0;
 }
 
-bool GpuTools::is_near(Extent actual, Address expected, std::uint64_t seed) const {
-  return finds_nothing("find_far", actual.address, expected, actual.bytes / sizeof(float), seed);
+bool GpuTools::holds(const Comparison& comparison, std::uint64_t count) const {
+  return result_of("find_wrong", argument(comparison), count) == 0;
+}
+
+std::uint64_t GpuTools::sum_of_hashes(Extent elements, const Layout& layout) const {
+  return result_of("add_hashes", elements.address, argument(layout), elements.bytes / layout.bytes);
 }
 
 bool GpuTools::is_shared() const {
-  return !finds_nothing("find_pauses");
+  return result_of("find_pauses") != 0;
 }
 
 }  // namespace warplab

@@ -1,7 +1,6 @@
 // The kernels that prepare and check memory around a timing. All but the last run as grid-stride
 // loops.
-#include "garbage.hpp"
-#include "near.hpp"
+#include "comparison.hpp"
 
 using std::uint64_t;
 using std::uint8_t;
@@ -72,18 +71,20 @@ extern "C" __global__ void find_different(const uint8_t* actual, const uint8_t* 
   }
 }
 
-extern "C" __global__ void find_far(const float* actual, const warplab::Near* expected, uint64_t n,
-                                    uint64_t seed, unsigned* wrong) {
+extern "C" __global__ void find_wrong(const warplab::Comparison* comparison, uint64_t n,
+                                      unsigned* wrong) {
   for (uint64_t i = first_index(); i < n; i += grid_threads()) {
-    bool right = true;
-    if (expected[i].must_be_kept()) {
-      const auto* bytes = reinterpret_cast<const uint8_t*>(actual + i);
-      for (int byte = 0; byte < 4; ++byte) right = right && is_garbage(bytes + byte, seed);
-    } else {
-      right = expected[i].accepts(actual[i]);
-    }
-    if (!right) *wrong = 1;
+    if (!comparison->holds(comparison->index_of(i), i)) *wrong = 1;
   }
+}
+
+extern "C" __global__ void add_hashes(const uint8_t* elements, const warplab::Layout* layout,
+                                      uint64_t n, unsigned long long* sum) {
+  uint64_t own = 0;
+  for (uint64_t i = first_index(); i < n; i += grid_threads()) {
+    own += warplab::hash_of(elements + i * layout->bytes, *layout);
+  }
+  if (own != 0) atomicAdd(sum, own);
 }
 
 __device__ uint64_t nanoseconds() {

@@ -8,6 +8,9 @@
 
 namespace warplab {
 
+struct Comparison;
+struct Layout;
+
 /// Prepares and checks a GPU's memory on the GPU itself (gpu_tools.cu).
 class GpuTools {
  public:
@@ -25,8 +28,11 @@ class GpuTools {
   [[nodiscard]] bool is_garbage(Extent extent, std::uint64_t seed) const;
   [[nodiscard]] bool equals(Extent actual, Address expected) const;
 
-  /// `expected` holds a Near for each float. Those to be kept must be the garbage of `seed`.
-  [[nodiscard]] bool is_near(Extent actual, Address expected, std::uint64_t seed) const;
+  /// Whether an output holds the first `count` entries. The pointers are the GPU's.
+  [[nodiscard]] bool holds(const Comparison& comparison, std::uint64_t count) const;
+
+  /// Of the hash_of() each element.
+  [[nodiscard]] std::uint64_t sum_of_hashes(Extent elements, const Layout& layout) const;
 
   /// Whether another program is taking turns on the GPU, more often than a display would.
   [[nodiscard]] bool is_shared() const;
@@ -36,12 +42,17 @@ class GpuTools {
   void launch(const char* kernel, Args... args) const;
 
   template <typename... Args>
-  bool finds_nothing(const char* kernel, Args... args) const;
+  std::uint64_t result_of(const char* kernel, Args... args) const;
+
+  /// A copy on the GPU, until the next one is made.
+  template <typename T>
+  Address argument(const T& value) const;
 
   GpuModule module_;
   int blocks_;
   GpuMemory zeros_;
-  GpuMemory flag_{sizeof(unsigned)};
+  GpuMemory result_{sizeof(std::uint64_t)};
+  GpuMemory argument_;
 };
 
 }  // namespace warplab

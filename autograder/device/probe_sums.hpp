@@ -10,6 +10,8 @@ struct ProbeSums {
   unsigned long long sink = 0;  ///< Keeps the compiler from dropping a probe's work.
 };
 
+inline constexpr int probe_threads = 256;  ///< In a block.
+
 /// A thread's sums that do not wait for each other, in the probes of arithmetic.
 inline constexpr int probe_chains = 8;
 

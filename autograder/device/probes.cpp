@@ -5,12 +5,11 @@
 #include <cmath>
 
 #include "device/probe_sums.hpp"
-#include "device/timed_copy.hpp"
+#include "device/timed_yardstick.hpp"
 
 namespace warplab {
 namespace {
 
-constexpr int probe_threads = 256;
 constexpr int cell_bytes = 16;
 constexpr int timings = 7;
 

@@ -40,17 +40,18 @@ Quartiles quartiles(std::vector<Sample> samples, double Sample::*seconds) {
 
 Measurement judge(const std::vector<Sample>& samples, std::uint64_t bytes, double threshold) {
   const Quartiles plan = quartiles(samples, &Sample::plan_seconds);
-  const Quartiles copy = quartiles(samples, &Sample::copy_seconds);
+  const Quartiles yardstick = quartiles(samples, &Sample::yardstick_seconds);
   Bandwidth bandwidth{static_cast<double>(bytes) / plan.middle / 1e9,
-                      copy.middle / plan.middle,
+                      yardstick.middle / plan.middle,
                       threshold,
-                      std::max(plan.spread(), copy.spread()),
+                      std::max(plan.spread(), yardstick.spread()),
                       static_cast<int>(samples.size()),
                       plan.middle * 1e3};
   if (bandwidth.spread > steady_spread) {
-    bandwidth.at_least = copy.lower / plan.upper;
-    bandwidth.at_most = copy.upper / plan.lower;
-    if (copy.spread() > steady_spread) bandwidth.at_most.reset();  // Something else slows the GPU.
+    bandwidth.at_least = yardstick.lower / plan.upper;
+    bandwidth.at_most = yardstick.upper / plan.lower;
+    if (yardstick.spread() > steady_spread)
+      bandwidth.at_most.reset();  // Something else slows the GPU.
   }
   return {bandwidth, bandwidth.against(threshold)};
 }
@@ -65,8 +66,8 @@ Measurement measure_once(const std::function<Sample()>& take_sample, std::uint64
            (spent < seconds_of_sampling && !hopeless ? count : fewest_samples)) {
       const Sample& sample = samples.emplace_back(take_sample());
       spent += sample.plan_seconds;
-      hopeless = hopeless &&
-                 sample.copy_seconds / sample.plan_seconds < hopeless_part_of_threshold * threshold;
+      hopeless = hopeless && sample.yardstick_seconds / sample.plan_seconds <
+                                 hopeless_part_of_threshold * threshold;
     }
     return judge(samples, bytes, threshold);
   };

@@ -7,10 +7,10 @@
 
 namespace warplab {
 
-/// One run of a plan, and one cudaMemcpy that moves as many bytes, timed one after the other.
+/// One run of a plan, and one of its yardstick, timed one after the other.
 struct Sample {
   double plan_seconds = 0;
-  double copy_seconds = 0;
+  double yardstick_seconds = 0;
 };
 
 struct Measurement {

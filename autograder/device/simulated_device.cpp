@@ -135,7 +135,11 @@ void SimulatedDevice::launch(const Launch& launch) {
   const int each =
       target_.occupancy(needs, static_cast<int>(launch.block.count()), launch.shared_bytes).blocks;
   const auto resident = static_cast<std::uint64_t>(std::max(each, 1)) * target_.multiprocessors;
-  sim::run({kernel(launch.kernel), launch, shown_.multiprocessors, resident}, environment_);
+  sim::Grid grid{kernel(launch.kernel), launch, shown_.multiprocessors, resident};
+  if (const std::uint64_t most = environment_.excerpt_blocks;
+      most != 0 && launch.grid.count() > most)
+    grid.excerpt = sim::spread_blocks(launch.grid.count(), most);
+  sim::run(grid, environment_);
 }
 
 }  // namespace warplab

@@ -27,6 +27,7 @@ class SimulatedDevice : public Device {
   void release(Address address) override;
   void write(Address address, std::span<const std::uint8_t> bytes) override;
   void read(Address address, std::span<std::uint8_t> bytes) override;
+  void copy(Address to, Address from, std::uint64_t bytes) override;
   void fill(const Fill& fill) override;
   void poison(Extent extent, std::uint64_t seed) override;
   void launch(const Launch& launch) override;
@@ -37,8 +38,6 @@ class SimulatedDevice : public Device {
     environment_.notify(&sim::Observer::on_sync, call);
   }
   void finish() override {}
-
-  void copy(Address to, Address from, std::uint64_t bytes);
 
   /// The region that holds all of a range, and the range's place in it.
   sim::Span locate(Extent extent);

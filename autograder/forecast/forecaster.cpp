@@ -86,8 +86,11 @@ KernelProfile profile_of(const std::vector<const LaunchSample*>& samples, const 
   return kernel;
 }
 
-/// A short one takes as long as a kernel would.
-double memcpy_ns(double moved, const Speeds& speeds) {
+double yardstick_ns(const TaskWork& work, const Speeds& speeds) {
+  if (work.yardstick == Yardstick::float_peak) return real(work.flops) / speeds.gflops;
+  if (work.yardstick == Yardstick::double_peak) return real(work.flops) / speeds.double_gflops;
+  // A short copy takes as long as a kernel would.
+  const double moved = real(work.bytes);
   return std::max(
       speeds.memcpy_ns + moved / speeds.memcpy_gb_per_s,
       speeds.launch_ns + speeds.copying_latency.front().mean_ns + moved / speeds.copy_gb_per_s);
@@ -195,10 +198,11 @@ CallForecast forecast_call(const Call& call, const Program& program, const Machi
   for (KernelProfile& kernel : result.kernels) {
     for (Finding& advice : kernel.advice) advice.gain *= kernel.forecast_ms * 1e6 / ns;
   }
-  advise_on_passes(result.kernels, longest, call.moved_bytes);
+  if (call.work.yardstick == Yardstick::copy)
+    advise_on_passes(result.kernels, longest, call.work.bytes);
 
   const auto rounded = [](double share) { return std::round(share * 1000) / 1000; };
-  const double share = memcpy_ns(real(call.moved_bytes), speeds) / ns;
+  const double share = yardstick_ns(call.work, speeds) / ns;
   const double doubt = doubt_of(call, longest);
   result.forecast = {gpu.name,
                      rounded(share),
@@ -208,6 +212,7 @@ CallForecast forecast_call(const Call& call, const Program& program, const Machi
                      longest.limit,
                      longest.reason,
                      longest.limit_line};
+  result.forecast.yardstick = call.work.yardstick;
   return result;
 }
 

@@ -24,8 +24,8 @@ Roofs roofs_of(const Machine& gpu);
 /// What one call of an answer's function does.
 struct Call {
   std::vector<LaunchSample> launches;
-  std::vector<std::uint64_t> fills;  ///< The bytes of each memset and upload.
-  std::uint64_t moved_bytes = 0;     ///< That its share is counted by.
+  std::vector<std::uint64_t> fills;  ///< The bytes of each memset, upload and copy.
+  TaskWork work;
 };
 
 struct CallForecast {

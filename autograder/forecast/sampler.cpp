@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
-#include <set>
 
 #include "analysis/tracers.hpp"
 #include "forecast/constants.hpp"
+#include "forecast/excerpt.hpp"
 #include "forecast/series.hpp"
 
 namespace warplab::forecast {
@@ -16,19 +15,10 @@ namespace {
 constexpr std::uint64_t traced_blocks = 16;
 constexpr std::uint64_t measured_blocks = 4096;
 
-/// Steps of the golden ratio fall in line with no row of the grid.
-std::set<std::uint64_t> blocks_to_trace(std::uint64_t count) {
-  std::set<std::uint64_t> chosen{0, count - 1};
-  for (int step = 1; chosen.size() < std::min(count, traced_blocks); ++step)
-    chosen.insert(static_cast<std::uint64_t>(std::fmod(step * std::numbers::phi, 1) *
-                                             static_cast<double>(count)));
-  return chosen;
-}
-
 }  // namespace
 
 Sampler::Sampler(const sim::GlobalMemory& memory, const Machine& target)
-    : memory_(memory), footprint_(std::llround(l2_without_copies * target.l2_bytes)) {}
+    : memory_(memory), l2_bytes_(std::llround(l2_without_copies * target.l2_bytes)) {}
 
 void Sampler::on_grid_start(const sim::Grid& grid) {
   const Launch& launch = grid.launch;
@@ -36,7 +26,9 @@ void Sampler::on_grid_start(const sim::Grid& grid) {
   now_ = {kernel_->code, launch.grid, launch.block, launch.shared_bytes};
   now_.resident_blocks = grid.resident_blocks;
   const std::uint64_t count = launch.grid.count();
-  for (const std::uint64_t index : blocks_to_trace(count)) now_.blocks.push_back({index});
+  for (const std::uint64_t index :
+       grid.excerpt.empty() ? sim::spread_blocks(count, traced_blocks) : grid.excerpt)
+    now_.blocks.push_back({index});
   stride_ = (count + measured_blocks - 1) / measured_blocks;
   while (std::gcd(stride_, count) != 1) ++stride_;
   now_.lengths.resize((count + stride_ - 1) / stride_);
@@ -77,12 +69,13 @@ void Sampler::on_block_end(const sim::Block& block) {
     *std::ranges::find(now_.blocks, block.index, &BlockTrace::index) = tracer->finish(block);
 }
 
-void Sampler::on_grid_end(const sim::Grid& /*grid*/) {
+void Sampler::on_grid_end(const sim::Grid& grid) {
   now_.dram = footprint_.end_launch();
   for (const Slot& slot : slots_) {
     now_.longest = std::max(now_.longest, slot.longest);
     now_.totals += slot.totals;
   }
+  if (!grid.excerpt.empty()) extend_to_grid(now_, memory_.bytes_in_use(), l2_bytes_);
   add_to_series(samples_, std::move(now_));
 }
 

@@ -33,7 +33,8 @@ class Sampler : public sim::Observer {
   };
 
   const sim::GlobalMemory& memory_;
-  Footprint footprint_;
+  std::uint64_t l2_bytes_;
+  Footprint footprint_{l2_bytes_};
   std::map<const sim::Kernel*, IndexedKernel> kernels_;
   std::vector<LaunchSample> samples_;
 

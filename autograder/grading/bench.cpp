@@ -29,12 +29,14 @@ std::vector<BenchRow> bench(const Lesson& lesson, Architecture gpu_architecture,
     std::string name;
     std::filesystem::path file;
     Architecture architecture;
+    bool native = false;
     std::string input{};
   };
   const Architecture usual = answers_architecture(gpu_architecture);
-  std::vector<Entrant> entrants{{"reference", lesson.solution(), usual},
-                                {"tuned", tuned_solution(lesson), usual},
-                                {"library", library_solution(lesson), gpu_architecture}};
+  std::vector<Entrant> entrants{
+      {"reference", lesson.solution(), usual},
+      {"tuned", tuned_solution(lesson), usual},
+      {"library", library_solution(lesson), gpu_architecture, !lesson.libraries.empty()}};
   const std::vector<Entrant> on_graded_input = entrants;
   for (const auto& labelled : lesson.also_benched) {
     for (const Entrant& entrant : on_graded_input)
@@ -55,6 +57,7 @@ std::vector<BenchRow> bench(const Lesson& lesson, Architecture gpu_architecture,
         figure = bench_figure(lesson, entrant.file,
                               {.architecture = entrant.architecture,
                                .only_time = true,
+                               .native = entrant.native,
                                .scale = scale,
                                .input = entrant.input});
       });

@@ -24,8 +24,8 @@ struct BenchRow {
 };
 
 /// Times those of the three solutions that a lesson has, on this machine's GPU, each beside
-/// cudaMemcpy. A library is compiled for the GPU's own architecture, since it picks its tuning by
-/// that; the others as a student's answer is. `scales` are multiples of the size that is graded.
+/// its yardstick. A library is compiled for the GPU's own architecture, since it picks its tuning
+/// by that; the others as a student's answer is. `scales` are multiples of the size that is graded.
 std::vector<BenchRow> bench(const Lesson& lesson, Architecture gpu_architecture,
                             const std::vector<double>& scales);
 

@@ -13,7 +13,7 @@
 namespace warplab {
 
 Shares ladder_shares(const std::string& printed) {
-  static const std::regex figure(R"((\S+) +(\d+\.\d+) of cudaMemcpy.*)");
+  static const std::regex figure(R"((\S+) +(\d+\.\d+) of .*)");
   Shares shares;
   for (const std::string& line : split(printed, '\n')) {
     if (std::smatch match; std::regex_match(line, match, figure))

@@ -1,5 +1,5 @@
 warplab_component(harness EXPORTED USES warplab::device warplab::forecast warplab::process warplab::course GTest::gmock)
-set_source_files_properties(memory_checks.cpp wrong/element_set.cpp wrong/values.cpp
+set_source_files_properties(memory_checks.cpp references.cpp wrong/any_order.cpp wrong/element_set.cpp wrong/values.cpp
                             PROPERTIES COMPILE_OPTIONS "${WARPLAB_HOT_OPTIONS}" SKIP_UNITY_BUILD_INCLUSION ON)
 
 # All suites share one copy of the harness and the simulator, and of `main`.

@@ -20,6 +20,24 @@ double real(std::uint64_t count) {
   return static_cast<double>(count);
 }
 
+std::uint64_t bytes_of(const Traffic& traffic) {
+  return traffic.bytes;
+}
+
+/// The line of one kind that has the most of something. It is empty if there is none.
+template <typename Measure>
+LineCost top_line(const std::vector<LineCost>& lines, Space space, Operation operation,
+                  Measure measure) {
+  LineCost top;
+  for (const LineCost& line : lines) {
+    if (line.space == space && line.operation == operation &&
+        (top.traffic.requests == 0 || measure(line.traffic) > measure(top.traffic))) {
+      top = line;
+    }
+  }
+  return top;
+}
+
 class CostJudge {
  public:
   CostJudge(const Budget& budget, const Observation& seen)
@@ -55,19 +73,6 @@ class CostJudge {
     bool names_both = false;  // Its loads and its stores.
   };
 
-  /// The line of one kind that has the most of something. It is empty if there is none.
-  template <typename Measure>
-  [[nodiscard]] LineCost top_line(Space space, Operation operation, Measure measure) const {
-    LineCost top;
-    for (const LineCost& line : lines_) {
-      if (line.space == space && line.operation == operation &&
-          (top.traffic.requests == 0 || measure(line.traffic) > measure(top.traffic))) {
-        top = line;
-      }
-    }
-    return top;
-  }
-
   /// A finding on a line's cost joins an earlier one with the same cause.
   void blame(const LineCost& line, Finding finding) {
     const auto earlier = std::ranges::find_if(
@@ -87,8 +92,7 @@ class CostJudge {
   }
 
   [[nodiscard]] SourceLine main_load() const {
-    return top_line(Space::global, Operation::load, [](const Traffic& it) { return it.bytes; })
-        .where;
+    return top_line(lines_, Space::global, Operation::load, bytes_of).where;
   }
 
   [[nodiscard]] std::optional<Finding> use_of(Technique technique) const {
@@ -100,7 +104,7 @@ class CostJudge {
     const Traffic loads = total(lines_, Space::local, Operation::load);
     if (real(loads.ideal) <= excess_that_fails * whole_ideal_) return std::nullopt;
     return cost_finding(
-        top_line(Space::local, Operation::load, [](const Traffic& it) { return it.cost; }));
+        top_line(lines_, Space::local, Operation::load, [](const Traffic& it) { return it.cost; }));
   }
 
   void check_forbidden() {
@@ -142,8 +146,7 @@ class CostJudge {
   }
 
   void report_global_atomics() {
-    const LineCost line =
-        top_line(Space::global, Operation::atomic, [](const Traffic& it) { return it.bytes; });
+    const LineCost line = top_line(lines_, Space::global, Operation::atomic, bytes_of);
     findings_.push_back(
         {Kind::technique, line.where,
          fmt::format("the threads make {} for each KiB of input, and the budget is {}",
@@ -173,7 +176,7 @@ class CostJudge {
     if (sum.ratio() <= most || real(sum.cost - sum.ideal) < excess_that_fails * whole_ideal_)
       return;
     const LineCost line =
-        top_line(space, operation, [](const Traffic& it) { return it.cost - it.ideal; });
+        top_line(lines_, space, operation, [](const Traffic& it) { return it.cost - it.ideal; });
     Finding finding = cost_finding(line);
     finding.message +=
         fmt::format(". All {} {}s together cost {:.2f} times their ideal, and the budget is {}",
@@ -184,7 +187,7 @@ class CostJudge {
   void check_width(Operation operation, double least) {
     const Traffic sum = total(lines_, Space::global, operation);
     if (real(sum.bytes) >= least * real(sum.requests)) return;
-    const LineCost line = top_line(Space::global, operation, [&](const Traffic& it) {
+    const LineCost line = top_line(lines_, Space::global, operation, [&](const Traffic& it) {
       return least * real(it.requests) - real(it.bytes);
     });
     blame(
@@ -213,6 +216,27 @@ bool has_too_many_atomics(const Budget& budget, const Observation& seen) {
   return budget.global_atomics_per_kib && seen.atomics_per_kib > *budget.global_atomics_per_kib;
 }
 
+std::vector<Finding> judge_reuse(const Budget& budget, const Observation& seen) {
+  std::vector<Finding> findings;
+  const auto judge = [&](Space space, double bytes, std::optional<double> most,
+                         std::string suggestion) {
+    if (!most || bytes <= *most) return;
+    findings.push_back(
+        {Kind::technique, top_line(seen.lines, space, Operation::load, bytes_of).where,
+         fmt::format(
+             "the threads load {:.3g} bytes of {} memory for each operation, and the budget is {}",
+             bytes, name(space), *most),
+         std::move(suggestion)});
+  };
+  judge(Space::global, seen.bytes_per_flop.global, budget.global_bytes_per_flop,
+        "Load a tile once for the whole block, into shared memory. The larger the tile, the more "
+        "often each of its values serves.");
+  judge(Space::shared, seen.bytes_per_flop.shared, budget.shared_bytes_per_flop,
+        "Let each thread compute a small tile of results in registers, so that a value it has "
+        "loaded serves a whole row or column of them.");
+  return findings;
+}
+
 std::vector<Finding> judge_costs(const Budget& budget, const Observation& seen) {
   return CostJudge(budget, seen).run();
 }
@@ -234,6 +258,12 @@ std::string budget_text(const Budget& budget) {
     parts.push_back(fmt::format("global atomics at most {} a KiB", *budget.global_atomics_per_kib));
   if (budget.input_passes)
     parts.push_back(fmt::format("loads at most {} x the input", *budget.input_passes));
+  if (budget.global_bytes_per_flop)
+    parts.push_back(
+        fmt::format("global loads at most {} bytes an operation", *budget.global_bytes_per_flop));
+  if (budget.shared_bytes_per_flop)
+    parts.push_back(
+        fmt::format("shared loads at most {} bytes an operation", *budget.shared_bytes_per_flop));
   if (!budget.required.empty())
     parts.push_back(fmt::format("with {}", fmt::join(budget.required, " and ")));
   if (!budget.forbidden.empty())

@@ -17,11 +17,20 @@ struct Observation {
   double atomics_per_kib = 0;     ///< Global ones, in all blocks.
   double passes = 0;              ///< The bytes that all blocks load, over the input's.
   std::set<Symbol> kernels{};
+
+  /// What all lanes load, over the task's operations.
+  struct {
+    double global = 0;
+    double shared = 0;
+  } bytes_per_flop{};
 };
 
 bool has_too_many_atomics(const Budget& budget, const Observation& seen);
 
-/// A finding for each part of the budget that a plan breaks.
+/// A finding for each kind of memory that a plan loads too much of for its arithmetic.
+std::vector<Finding> judge_reuse(const Budget& budget, const Observation& seen);
+
+/// A finding for each other part of the budget that a plan breaks.
 std::vector<Finding> judge_costs(const Budget& budget, const Observation& seen);
 
 /// The budget in a sentence.

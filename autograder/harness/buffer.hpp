@@ -2,13 +2,15 @@
 
 #include <vector_types.h>
 
-#include <concepts>
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <ostream>
 #include <span>
 #include <string>
 
+#include "device/garbage.hpp"
+#include "harness/element.hpp"
 #include "harness/workload.hpp"
 
 namespace warplab {
@@ -27,7 +29,8 @@ struct Buffer {
     return {storage, first + start, length, {}};
   }
 
-  /// Lets a finding give an element's position, x first, as well as its index.
+  /// Lets a finding give an element's row and column, or its position in a volume. `x` is the
+  /// length of a row.
   [[nodiscard]] Buffer shaped(std::size_t x, std::size_t y, std::size_t z = 1) const {
     role->shape = {static_cast<std::uint32_t>(x), static_cast<std::uint32_t>(y),
                    static_cast<std::uint32_t>(z)};
@@ -40,25 +43,24 @@ struct Buffer {
     return *this;
   }
 
-  /// An input's elements.
+  /// What an input holds on entry.
   [[nodiscard]] std::span<const T> elements() const {
-    if (role->drawn.empty()) role->draw_on_host();
-    return {reinterpret_cast<const T*>(role->drawn.data()), count};
+    Part& input = role->before != nullptr ? *role->before : *role;
+    if (input.drawn.empty()) input.draw_on_host();
+    return {reinterpret_cast<const T*>(input.drawn.data()), count};
+  }
+
+  /// For a member of a struct that is an argument. It becomes the buffer's address on the way to
+  /// the function, so do no arithmetic on it.
+  [[nodiscard]] T* pointer() const {
+    const std::uint64_t word = noise(~storage->seed, first);
+    storage->pointers[word] = first * sizeof(T);
+    return std::bit_cast<T*>(word);
   }
 
   friend std::ostream& operator<<(std::ostream& stream, const Buffer& buffer) {
     return stream << buffer.storage->name;
   }
 };
-
-/// How a finding shows an element. Overload it for a type of your own.
-std::string element_text(uchar4 value);
-std::string element_text(float value);
-std::string element_text(double value);
-std::string element_text(std::uint32_t value);
-
-std::string element_text(std::integral auto value) {
-  return std::to_string(value);
-}
 
 }  // namespace warplab

@@ -29,6 +29,7 @@ struct CaseResult {
   std::optional<Finding> halt;   ///< Why the call never ended.
   std::optional<Finding> waste;  ///< At a large size: the limit that it passed in place of ending.
   std::string left_out;          ///< Why this machine could not run it, in whole or in part.
+  bool is_excerpt = false;  ///< It is too much work to simulate, so only a few blocks have run.
 
   std::optional<Finding> wrong;  ///< The first wrong element, or a change outside the output.
   std::optional<BufferByte> wrong_at;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "harness/native_answer.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/compiler.hpp"
@@ -40,10 +41,16 @@ CompiledAnswer::CompiledAnswer(const Lesson& lesson, std::filesystem::path file,
     : file_(std::move(file)),
       own_files_(options.own_files.begin(), options.own_files.end()),
       sandbox_(options.sandbox) {
+  const Architecture architecture = lesson.architecture_for(options.architecture);
   try {
+    if (options.native) {
+      build_native_answer(lesson, file_, architecture, folder_ / "answer.so");
+      program = Program{.executable = folder_ / "answer.so"};
+      return;
+    }
     program = compile({.sources = {file_},
                        .include_folders = {lesson.folder()},
-                       .architecture = options.architecture,
+                       .architecture = architecture,
                        .caller = library_folder() / (lesson.name + "-caller.o"),
                        .sandbox = sandbox_,
                        .own_files = own_files_},

@@ -5,7 +5,9 @@
 #include <deque>
 
 #include "device/garbage.hpp"
-#include "device/timed_copy.hpp"
+#include "device/timed_yardstick.hpp"
+#include "harness/gpu_reference.hpp"
+#include "harness/references.hpp"
 #include "harness/wrong/wrong_output.hpp"
 #include "process/machine_code.hpp"
 #include "process/toolchain.hpp"
@@ -20,18 +22,12 @@ constexpr int elements_changed = 64;
 constexpr std::uint64_t timing_memory_factor = 6;
 constexpr double least_part_of_timed_size = 1.0 / 8;
 
-GpuMemory copy_on_gpu(std::span<const std::uint8_t> bytes) {
-  GpuMemory memory(bytes.size());
-  GpuTools::upload(memory.address(), bytes);
-  return memory;
-}
-
 /// Draws a few elements again. Only reading all of the input can tell it from what it was.
 void change_a_little(Part& part, std::uint64_t seed) {
   for (int turn = 0; turn < elements_changed && part.bytes != 0; ++turn) {
-    const std::uint64_t offset =
-        noise(seed, turn) % (part.bytes / part.element_bytes) * part.element_bytes;
-    part.draw({&part.host[offset], part.element_bytes}, noise(~seed, turn));
+    const std::uint64_t index = noise(seed, turn) % part.count();
+    part.draw({&part.host[index * part.element_bytes()], part.element_bytes()}, noise(~seed, turn),
+              index);
   }
 }
 
@@ -48,7 +44,7 @@ class GpuRun {
     workload_.poison_gaps(device_);
     const Plan plan = prepare_call(first);
     result_.largest_launch = largest_launch_of(plan);
-    replay(plan, device_);
+    start(plan);
     device_.finish();
     check_untouched(first);
     bool has_work = false;
@@ -58,30 +54,31 @@ class GpuRun {
       device_.read(storage.extent(part).address, bytes);
       Expected expected;
       on_host([&] {
-        expected = reference_of(storage, part);
+        const Actual actual{storage, part, bytes, workload_.seed};
+        expected = reference_for(storage, part, &actual);
         if (!result_.wrong)
-          result_.wrong = wrong_output({storage, part, bytes, workload_.seed}, expected, workload_,
-                                       {result_.largest_launch});
+          result_.wrong =
+              wrong_output(actual.cut_to(expected), expected, workload_, {result_.largest_launch});
       });
-      has_work = has_work || !asks_for_nothing(expected);
-      if (result_.which.timed)
-        first.outputs.try_emplace(&part, copy_on_gpu(expected.bytes), expected.near);
+      has_work = has_work || !expected.asks_for_nothing();
+      if (result_.which.timed) first.outputs.try_emplace(&part, part, expected);
     });
-    if (has_work && workload_.bytes_of(true) != 0) result_.faults = gpu_.recorder.faults();
+    if (has_work && workload_.bytes_of(true) != 0 && gpu_.recorder)
+      result_.faults = gpu_.recorder->faults();
   }
 
-  /// Times further calls beside cudaMemcpy. Each gets one of three sets of inputs and a poisoned
-  /// output, and is checked on the GPU, outside the timed span.
+  /// Times further calls beside their yardstick. Each gets one of three sets of inputs and a
+  /// poisoned output, and is checked on the GPU, outside the timed span.
   Measurement time(double threshold) {
     add_variant([&](Part& part) { change_a_little(part, workload_.seed); });
     add_variant([](Part& part) {
       ++part.seed;
       part.draw_on_host();
     });
-    const std::uint64_t moved = workload_.moved();
+    const TaskWork work = workload_.work();
     const GpuTools& tools = device_.tools();
     const GpuTurn::Alone alone(gpu_.turn);  // First, so that those who wait hold no copy buffers.
-    TimedCopy copy(tools, moved, workload_.seed);
+    const std::unique_ptr<TimedYardstick> yardstick = yardstick_for(work);
     GpuStopwatch plan_watch;
     std::uint64_t calls = 0;
 
@@ -90,27 +87,49 @@ class GpuRun {
       const Plan plan = prepare_call(variant);
       // From here on nothing waits, so the GPU is still busy when the plan's launches reach it.
       tools.cool_cache();
-      copy.run();
+      yardstick->run();
       tools.cool_cache();
       plan_watch.start();
-      replay(plan, device_);
+      start(plan);
       plan_watch.stop();
       device_.finish();
       check_untouched(variant);
       check_outputs(variant);
-      return Sample{plan_watch.seconds(), copy.seconds()};
+      return Sample{plan_watch.seconds(), yardstick->seconds()};
     };
     for (int call = 0; call < warm_up_calls; ++call) take_sample();
-    return measure(take_sample, moved, threshold, [&] { return tools.is_shared(); });
+    Measurement timing =
+        measure(take_sample, work.bytes, threshold, [&] { return tools.is_shared(); });
+    timing.bandwidth.yardstick = work.yardstick;
+    timing.bandwidth.tflop_per_s =
+        static_cast<double>(work.flops) / timing.bandwidth.milliseconds / 1e9;
+    return timing;
   }
 
  private:
   /// Inputs, and the outputs that go with them, kept on the GPU.
   struct Variant {
     std::map<const Part*, GpuMemory> inputs;
-    /// Each with whether it holds a Near for each float.
-    std::map<const Part*, std::pair<GpuMemory, bool>> outputs;
+    std::map<const Part*, GpuReference> outputs;
   };
+
+  [[nodiscard]] std::unique_ptr<TimedYardstick> yardstick_for(const TaskWork& work) const {
+    if (work.yardstick == Yardstick::copy)
+      return std::make_unique<TimedCopy>(device_.tools(), work.bytes, workload_.seed);
+    return std::make_unique<TimedPeak>(GpuModule(library_folder() / "probes.ptx", gpu_.assembler),
+                                       work);
+  }
+
+  [[nodiscard]] Expected reference_for(const Storage& storage, const Part& part,
+                                       const Actual* actual) const {
+    return result_.which.large && is_worth_sampling(part, workload_)
+               ? sampled_reference(storage, part, workload_, actual)
+               : whole_reference(storage, part);
+  }
+
+  void start(const Plan& plan) const {
+    gpu_.recorder ? replay(plan, device_) : gpu_.native(workload_.words().data());
+  }
 
   /// Others may time meanwhile. A small case is over before it could hold anyone up.
   void on_host(const std::function<void()>& work) const {
@@ -133,15 +152,15 @@ class GpuRun {
     Variant& variant = keep_inputs();
     workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
       Expected expected;
-      on_host([&] { expected = reference_of(storage, part); });
-      variant.outputs.try_emplace(&part, copy_on_gpu(expected.bytes), expected.near);
+      on_host([&] { expected = reference_for(storage, part, nullptr); });
+      variant.outputs.try_emplace(&part, part, expected);
     });
   }
 
   /// Records a call, and puts its inputs and the garbage in place.
   Plan prepare_call(const Variant& variant) {
     gpu_.printed = {};
-    Plan plan = gpu_.recorder.call(workload_.words()).plan;
+    Plan plan = gpu_.recorder ? gpu_.recorder->call(workload_.words()).plan : Plan();
     workload_.for_each_part(true, [&](const Storage& storage, const Part& part) {
       GpuTools::copy(storage.extent(part).address, variant.inputs.at(&part).extent());
     });
@@ -155,7 +174,8 @@ class GpuRun {
           {Kind::wrong_output, {}, "a kernel changes " + what, "Write to the output only."});
     };
     workload_.for_each_part(true, [&](const Storage& storage, const Part& part) {
-      if (!device_.tools().equals(storage.extent(part), variant.inputs.at(&part).address()))
+      if (!part.is_overwritten &&
+          !device_.tools().equals(storage.extent(part), variant.inputs.at(&part).address()))
         throw changed("the input in `" + storage.name + "`");
     });
     for (const auto& storage : workload_.storages) {
@@ -167,11 +187,10 @@ class GpuRun {
   }
 
   void check_outputs(const Variant& variant) const {
-    const GpuTools& tools = device_.tools();
     workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
-      const auto& [expected, near] = variant.outputs.at(&part);
-      if (near ? tools.is_near(storage.extent(part), expected.address(), workload_.seed)
-               : tools.equals(storage.extent(part), expected.address()))
+      const Address before = part.before != nullptr ? variant.inputs.at(part.before).address() : 0;
+      if (variant.outputs.at(&part).is_held(device_.tools(), storage.extent(part).address, before,
+                                            workload_.seed))
         return;
       throw Halt({Kind::wrong_output,
                   {},
@@ -186,20 +205,24 @@ class GpuRun {
   GpuDevice& device_;
   const Workload& workload_;
   CaseResult& result_;
-  Placement placement_{workload_, device_, gpu_.recorder};
+  Placement placement_{workload_, device_, gpu_.recorder.get()};
   std::deque<Variant> variants_;
 };
 
 }  // namespace
 
-Gpu::Gpu(const Program& program, Sandbox sandbox)
-    : device(
-          program,
-          [sandbox](const std::string& ptx_file, Architecture architecture) {
+Gpu::Gpu(const Program& program, const Permissions& permissions, bool is_native)
+    : assembler(
+          [sandbox = permissions.sandbox](const std::string& ptx_file, Architecture architecture) {
             return assemble(ptx_file, architecture, sandbox);
-          },
-          library_folder() / "gpu_tools.ptx"),
-      recorder(program, device, printed, true, sandbox) {}
+          }),
+      device(program, assembler, library_folder() / "gpu_tools.ptx") {
+  if (is_native) {
+    native = load_native_answer(program.executable);
+  } else {
+    recorder = std::make_unique<Recorder>(program, device, printed, true, permissions);
+  }
+}
 
 double scale_on_gpu(const Lesson& lesson, const Threshold& threshold) {
   const auto needed = static_cast<double>(timing_memory_factor * lesson.timed_mib << 20);

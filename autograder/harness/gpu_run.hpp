@@ -4,6 +4,7 @@
 #include "device/gpu_device.hpp"
 #include "harness/case_result.hpp"
 #include "harness/gpu_turn.hpp"
+#include "harness/native_answer.hpp"
 #include "harness/recorder.hpp"
 #include "harness/workload.hpp"
 
@@ -11,12 +12,15 @@ namespace warplab {
 
 /// A turn on the real GPU, and the child process whose plans run on it.
 struct Gpu {
-  Gpu(const Program& program, Sandbox sandbox);
+  /// With `is_native`, the program is a native answer's shared object.
+  Gpu(const Program& program, const Permissions& permissions, bool is_native);
 
   GpuTurn turn;
   Printed printed;  ///< The simulator has shown the same text.
+  Assembler assembler;
   GpuDevice device;
-  Recorder recorder;
+  std::unique_ptr<Recorder> recorder;
+  NativeAnswer native = nullptr;  ///< In place of it.
 };
 
 /// The part of the timed size to time at: the threshold's, or else as much as the GPU has memory

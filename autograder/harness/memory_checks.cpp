@@ -1,10 +1,11 @@
 #include "harness/memory_checks.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 #include <mutex>
 
-#include "device/garbage.hpp"
+#include "device/comparison.hpp"
 #include "model/parallel.hpp"
 
 namespace warplab {
@@ -28,26 +29,18 @@ Mismatch search_pieces(std::uint64_t count, Find find) {
   return all;
 }
 
-/// Calls `add` with each index from `start` to `end` whose element is wrong.
+/// Calls `add` with each entry from `start` to `end` whose element is wrong.
 template <typename Add>
 void find_wrong(const Actual& actual, const Expected& expected, std::uint64_t start,
                 std::uint64_t end, Add add) {
-  if (expected.near) {
-    const std::span<const Near> nears = expected.nears();
-    const auto* values = reinterpret_cast<const float*>(actual.bytes.data());
-    for (std::uint64_t at = start; at < end; ++at) {
-      if (nears[at].must_be_kept() ? !actual.is_garbage(at) : !nears[at].accepts(values[at]))
-        add(at);
-    }
+  const std::uint64_t size = actual.part.element_bytes();
+  if (expected.near == nullptr && !expected.is_sample &&
+      std::memcmp(&actual.bytes[start * size], expected.entry(start), (end - start) * size) == 0)
     return;
-  }
-  const std::uint64_t size = actual.part.element_bytes;
-  const auto differ = [&](std::uint64_t first, std::uint64_t count) {
-    return std::memcmp(&actual.bytes[first * size], &expected.bytes[first * size], count * size) !=
-           0;
-  };
-  for (std::uint64_t at = differ(start, end - start) ? start : end; at < end; ++at) {
-    if (differ(at, 1)) add(at);
+  const Comparison comparison = comparison_of(actual, expected);
+  for (std::uint64_t at = start; at < end; ++at) {
+    const std::uint64_t index = comparison.index_of(at);
+    if (!comparison.holds(index, at) && !(actual.is_excerpt && actual.is_as_it_was(index))) add(at);
   }
 }
 
@@ -91,30 +84,49 @@ Digest digest_of(std::span<const std::uint8_t> bytes) {
   return digest;
 }
 
-bool Actual::is_garbage(std::uint64_t index) const {
+bool Actual::is_as_it_was(std::uint64_t index) const {
+  const std::uint64_t size = part.element_bytes();
+  if (part.before != nullptr)
+    return std::memcmp(&bytes[index * size], &part.before->drawn[index * size], size) == 0;
   const Address address = address_of(index);
-  for (std::uint64_t at = 0; at < part.element_bytes; ++at) {
-    if (bytes[index * part.element_bytes + at] != garbage_byte(garbage_seed, address + at))
-      return false;
+  for (std::uint64_t at = 0; at < size; ++at) {
+    if (bytes[index * size + at] != garbage_byte(garbage_seed, address + at)) return false;
   }
   return true;
 }
 
+Actual Actual::cut_to(const Expected& expected) const {
+  Actual own = *this;
+  if (part.reference.free_rest) own.bytes = bytes.first(expected.count * part.element_bytes());
+  return own;
+}
+
+Comparison comparison_of(const Actual& actual, const Expected& expected) {
+  const Part& part = actual.part;
+  return {*part.layout,
+          expected.near != nullptr ? *expected.near : Layout{},
+          actual.bytes.data(),
+          expected.bytes.data(),
+          expected.is_sample ? expected.places.data() : nullptr,
+          part.before != nullptr ? part.before->drawn.data() : nullptr,
+          actual.address_of(0),
+          actual.garbage_seed};
+}
+
 Mismatch compare(const Actual& actual, const Expected& expected) {
-  return search_pieces(actual.bytes.size() / actual.part.element_bytes,
-                       [&](std::uint64_t start, std::uint64_t end, auto add) {
-                         find_wrong(actual, expected, start, end, add);
-                       });
+  return search_pieces(expected.count, [&](std::uint64_t start, std::uint64_t end, auto add) {
+    find_wrong(actual, expected, start, end, add);
+  });
 }
 
 WrongElements wrong_elements(const Actual& actual, const Expected& expected) {
-  const std::uint64_t count = actual.bytes.size() / actual.part.element_bytes;
+  const std::uint64_t count = actual.count();
   WrongElements found{ElementSet(count), ElementSet(count), ElementSet(count)};
   for_each_piece(count, piece_size, [&](std::uint64_t start, std::uint64_t length) {
     find_wrong(actual, expected, start, start + length, [&](std::uint64_t at) {
       found.all.add(at);
-      if (expected.near && expected.nears()[at].must_be_kept()) return;
-      (actual.is_garbage(at) ? found.unwritten : found.miswritten).add(at);
+      if (expected.must_be_kept(at)) return;
+      (actual.is_as_it_was(at) ? found.unwritten : found.miswritten).add(at);
     });
   });
   return found;
@@ -130,9 +142,26 @@ Mismatch find_element(std::span<const std::uint8_t> array, std::span<const std::
   });
 }
 
-bool asks_for_nothing(const Expected& expected) {
-  return expected.near ? std::ranges::all_of(expected.nears(), &Near::must_be_kept)
-                       : expected.bytes.empty();
+ElementSet changed_elements(const Actual& actual) {
+  ElementSet changed(actual.count());
+  for_each_piece(actual.count(), piece_size, [&](std::uint64_t start, std::uint64_t length) {
+    for (std::uint64_t at = start; at < start + length; ++at) {
+      if (!actual.is_as_it_was(at)) changed.add(at);
+    }
+  });
+  return changed;
+}
+
+std::uint64_t sum_of_hashes(std::span<const std::uint8_t> bytes, const Layout& layout) {
+  std::atomic<std::uint64_t> sum = 0;
+  for_each_piece(bytes.size() / layout.bytes, piece_size,
+                 [&](std::uint64_t start, std::uint64_t length) {
+                   std::uint64_t own = 0;
+                   for (std::uint64_t at = start; at < start + length; ++at)
+                     own += hash_of(&bytes[at * layout.bytes], layout);
+                   sum += own;
+                 });
+  return sum;
 }
 
 }  // namespace warplab

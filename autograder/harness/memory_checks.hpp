@@ -26,23 +26,34 @@ struct Actual {
   const Part& part;
   std::span<const std::uint8_t> bytes;
   std::uint64_t garbage_seed = 0;  ///< Of what it held before.
+  bool is_excerpt = false;  ///< Only some blocks have run, so only what they have written counts.
 
   [[nodiscard]] Address address_of(std::uint64_t index) const {
-    return storage.extent(part).address + index * part.element_bytes;
+    return storage.extent(part).address + index * part.element_bytes();
   }
-  [[nodiscard]] bool is_garbage(std::uint64_t index) const;
+  [[nodiscard]] std::uint64_t count() const { return bytes.size() / part.element_bytes(); }
+
+  /// Whether an element holds its garbage still, or in an input's place that input's value.
+  [[nodiscard]] bool is_as_it_was(std::uint64_t index) const;
+
+  /// Without a rest that the reference leaves free.
+  [[nodiscard]] Actual cut_to(const Expected& expected) const;
 };
 
 struct Mismatch {
-  std::uint64_t first = 0;  ///< An index of an element.
+  std::uint64_t first = 0;  ///< An index of an element, or of a reference's entry.
   std::uint64_t count = 0;
 };
 
+struct Comparison;
+Comparison comparison_of(const Actual& actual, const Expected& expected);
+
+/// The entries of the reference that the output does not hold.
 Mismatch compare(const Actual& actual, const Expected& expected);
 
 struct WrongElements {
   ElementSet all;
-  ElementSet unwritten;   ///< Those that still hold their garbage.
+  ElementSet unwritten;   ///< Those that are as they were.
   ElementSet miswritten;  ///< The others, but for those that must be left as they were.
 };
 
@@ -51,7 +62,9 @@ WrongElements wrong_elements(const Actual& actual, const Expected& expected);
 /// The elements of an array that have this value.
 Mismatch find_element(std::span<const std::uint8_t> array, std::span<const std::uint8_t> value);
 
-/// Whether the task leaves all of an output as it was.
-bool asks_for_nothing(const Expected& expected);
+ElementSet changed_elements(const Actual& actual);
+
+/// Stands for an array's elements, in whatever order.
+std::uint64_t sum_of_hashes(std::span<const std::uint8_t> bytes, const Layout& layout);
 
 }  // namespace warplab

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <csignal>
 
 #include "device/cuda_driver.hpp"
@@ -57,16 +58,16 @@ void Printed::add(std::string_view text) {
 }
 
 Recorder::Recorder(const Program& program, Device& device, Printed& printed, bool poison,
-                   Sandbox sandbox)
+                   Permissions permissions)
     : device_(device),
       poison_(poison),
-      sandbox_(sandbox),
+      permissions_(std::move(permissions)),
       child_(confined({{program.executable},
                        folder_.path(),
                        {{"WARPLAB_EXPLAIN", ""}, {"CUDA_VISIBLE_DEVICES", ""}},
                        max_host_memory_bytes,
                        max_host_file_bytes},
-                      sandbox, Confinement::host_code, {program.executable}),
+                      permissions_.sandbox, Confinement::host_code, {program.executable}),
              [this, &printed](std::string_view text) {
                if (!stopping_) printed.add(text);
              }) {}
@@ -85,7 +86,7 @@ Recording Recorder::call(const std::vector<std::uint64_t>& arguments) {
     child_.signal(SIGSTOP);  // Between calls no one watches it, so its threads must rest.
   } catch (const Halt& halt) {
     halted_ = true;
-    if (!heard_) require_programs_to_start(sandbox_);
+    if (!heard_) require_programs_to_start(permissions_.sandbox);
     throw Halt(located(halt.finding));
   } catch (const GpuFailure&) {
     throw;
@@ -159,6 +160,8 @@ void Recorder::note(const std::string& topic, const Json& message) {
           "Copy only small tables.", upload.stack));
     }
     add_step(upload, upload.stack);
+  } else if (topic == "copy") {
+    add_copy(message.at("step"));
   } else if (topic == "enqueue") {
     const Enqueue call = message.at("step");
     if (call.memory.bytes != 0) require_known(call.memory);
@@ -189,6 +192,25 @@ void Recorder::note(const std::string& topic, const Json& message) {
     if (topic != "fault") throw Halt(finding);
     add_finding(recording_.faults, std::move(finding));
   }
+}
+
+void Recorder::add_copy(const DeviceCopy& copy) {
+  require_known(copy.from);
+  require_known({copy.to, copy.from.bytes});
+  const auto allows = [&](HostCall call) {
+    return std::ranges::count(permissions_.calls, call) != 0;
+  };
+  const bool to_symbols = allows(HostCall::device_to_symbol);
+  if (allows(HostCall::device_to_device) || (to_symbols && find(copy.to)->owner == Owner::program))
+    return add_step(copy, copy.stack);
+  throw Halt(
+      {.kind = Kind::forbidden_call,
+       .message = "this has cudaMemcpy move the data, which is the exercise's own job",
+       .suggestion = fmt::format(
+           "Launch a kernel that does the copy, even for a single element.{}",
+           to_symbols ? " Only a copy to a `__constant__` or `__device__` variable is allowed."
+                      : ""),
+       .stack = copy.stack});
 }
 
 void Recorder::add_step(Step step, const CallStack& stack) {

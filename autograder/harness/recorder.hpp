@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "device/device.hpp"
+#include "model/host_call.hpp"
 #include "model/json.hpp"
 #include "process/child.hpp"
 #include "process/sandbox.hpp"
@@ -39,6 +40,12 @@ class Printed {
   std::uint64_t bytes_ = 0;
 };
 
+/// What a submission's host code may do.
+struct Permissions {
+  Sandbox sandbox = Sandbox::none;
+  std::vector<HostCall> calls{};  ///< Besides those that every lesson allows.
+};
+
 /// Runs a submission's host code in a child that has no GPU and no data, answers its questions
 /// about `device`, and notes the rest as a plan. Nothing that the child says is trusted.
 ///
@@ -47,7 +54,7 @@ class Recorder {
  public:
   /// With `poison`, temporary allocations are filled with garbage.
   Recorder(const Program& program, Device& device, Printed& printed, bool poison,
-           Sandbox sandbox = Sandbox::none);
+           Permissions permissions);
 
   /// Lets the child know of a buffer that it is about to be given, or that it is gone.
   void lend(Extent extent, const std::string& name) {
@@ -75,6 +82,7 @@ class Recorder {
   void serve_until_ready();
   [[nodiscard]] std::optional<Json> answer(const std::string& topic, const Json& message);
   void note(const std::string& topic, const Json& message);
+  void add_copy(const DeviceCopy& copy);
   void add_step(Step step, const CallStack& stack);
   Address allocate(std::uint64_t bytes, const CallStack& stack);
   [[nodiscard]] const Known* find(Address address) const;
@@ -85,7 +93,7 @@ class Recorder {
 
   Device& device_;
   bool poison_;
-  Sandbox sandbox_;
+  Permissions permissions_;
   bool heard_ = false;  ///< The runtime has said something, so the program has started.
   std::map<Address, Known> known_;
   Recording recording_;

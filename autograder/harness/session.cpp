@@ -56,7 +56,12 @@ Session::Session(Lesson subject, std::filesystem::path file, CheckOptions option
   current_session = this;
   try {
     if (!options_.use_gpu) throw Error("only the simulator was asked for");
-    const std::string name = gpu_properties().name;
+    const Machine gpu = gpu_properties();
+    const std::string& name = gpu.name;
+    if (const auto& needed = lesson.architecture;
+        needed &&
+        (needed->specific ? gpu.architecture.number != needed->number : gpu.architecture < *needed))
+      throw Error("the {} cannot run this lesson's compute_{}", name, needed->name());
     if (!options_.gpu_model.empty() && name != options_.gpu_model)
       throw Error("this one is the {}, not the {}", name, options_.gpu_model);
     gpu_name_ = name;
@@ -91,7 +96,7 @@ std::vector<CaseResult>::const_iterator Session::find(const Case& which,
 template <typename Work>
 bool Session::with_gpu(const Case& which, Work work) {
   try {
-    work(gpu_ ? *gpu_ : gpu_.emplace(*answer().program, options_.sandbox));
+    work(gpu_ ? *gpu_ : gpu_.emplace(*answer().program, permissions(), options_.native));
     return true;
   } catch (const Error& error) {
     results_.push_back({.which = which, .left_out = error.what()});
@@ -150,7 +155,7 @@ std::unique_ptr<Simulator> Session::new_simulator(Stage stage) {
     target_.emplace(target_gpu_, *answer().program, options_.sandbox);
   auto simulator =
       std::make_unique<Simulator>(stage == Stage::large ? target_->program : *answer().program,
-                                  stage, target_gpu_, options_.sandbox);
+                                  stage, target_gpu_, permissions());
   simulator->device.environment().threads =
       options_.threads != 0 ? options_.threads : granted_cores();
   return simulator;
@@ -192,8 +197,8 @@ CaseResult Session::run_simulated(const Case& which, const Workload& workload) {
     result =
         simulate_once(which, workload, is_costed(which, lesson) ? Watch::closely : Watch::briefly);
   // The cause of a wrong output may lie in blocks that were not watched.
-  if (which.large && result.wrong && !any_failure(result.faults) && bytes <= most_bytes_to_watch &&
-      fits_in_memory(shadow_factor * bytes))
+  if (which.large && !result.is_excerpt && result.wrong && !any_failure(result.faults) &&
+      bytes <= most_bytes_to_watch && fits_in_memory(shadow_factor * bytes))
     result.faults = simulate_once(which, workload, Watch::closely).faults;
   if (!result.left_out.empty())
     result.left_out = fmt::format("The size {} was not checked: {}.", lesson.size_text(which.size),
@@ -206,6 +211,12 @@ std::vector<Finding> Session::run(const Case& which, const std::string& test,
   if (const auto earlier = find(which, test);
       earlier != results_.end() && which.stage() != Stage::small)
     results_.erase(earlier);  // --gtest_repeat.
+  const Budget& budget = lesson.budget;
+  if (which.timed && workload.flops == 0 &&
+      (lesson.yardstick != Yardstick::copy || budget.global_bytes_per_flop ||
+       budget.shared_bytes_per_flop))
+    throw Error("the manifest of {} counts operations, so its suite must call computes()",
+                lesson.name);
   if (which.stage() >= Stage::gpu) {
     const double threshold = threshold_for(lesson, options_, *gpu_name_).share;
     with_gpu(which,

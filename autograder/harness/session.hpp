@@ -44,6 +44,7 @@ class Session {
  private:
   [[nodiscard]] std::vector<CaseResult>::const_iterator find(const Case& which,
                                                              const std::string& test) const;
+  [[nodiscard]] Permissions permissions() const { return {options_.sandbox, lesson.allowed_calls}; }
   void begin_large(Case& which);
   [[nodiscard]] bool fits_in_memory(std::uint64_t buffer_bytes) const;
   CaseResult simulate_once(const Case& which, const Workload& workload, Watch watch);

@@ -6,6 +6,8 @@
 
 #include "analysis/writers.hpp"
 #include "forecast/sampler.hpp"
+#include "harness/element.hpp"
+#include "harness/references.hpp"
 #include "harness/wrong/wrong_output.hpp"
 #include "model/text.hpp"
 
@@ -41,6 +43,14 @@ constexpr std::uint64_t least_watched_ops = 2000;  // Of each launch.
 /// A larger reference is made twice if the output is wrong, and so never lies beside a right one.
 constexpr std::uint64_t largest_kept_reference = 16 << 20;
 
+constexpr std::uint64_t blocks_of_an_excerpt = 4;
+
+/// Whether the task's arithmetic alone, with no lane idle, is more than a call may run.
+bool is_beyond_the_simulator(const Workload& workload) {
+  const Allowance allowed = at_large_sizes.call;
+  return workload.flops / 2 / warp_size > allowed.base + allowed.per_byte * workload.bytes();
+}
+
 class SimulatedRun {
  public:
   SimulatedRun(Simulator& simulator, const Case& which, const Workload& workload)
@@ -51,6 +61,8 @@ class SimulatedRun {
     auto& observers = device_.environment().observers = simulator.checks.observers();
     observers.insert(observers.end(), {&simulator.costs, &simulator.techniques, &writers_});
     if (which.timed) device_.environment().everywhere = &sampler_;
+    result_.is_excerpt = which.large && is_beyond_the_simulator(workload);
+    device_.environment().excerpt_blocks = result_.is_excerpt ? blocks_of_an_excerpt : 0;
   }
   SimulatedRun(const SimulatedRun&) = delete;
   ~SimulatedRun() {
@@ -71,7 +83,7 @@ class SimulatedRun {
     if (ended) {
       result_.seen = observation();
       if (result_.which.timed) result_.call = sampled_call();
-      check_memory();
+      if (has_true_inputs()) check_memory();
     }
     collect_faults(of_kernels);
     result_.printed = simulator_.printed.take_latest();
@@ -79,7 +91,7 @@ class SimulatedRun {
   }
 
  private:
-  struct Reference {
+  struct Kept {
     Expected expected;
     Digest digest;  // In place of it.
   };
@@ -88,18 +100,44 @@ class SimulatedRun {
     return device_.locate(extent).data();
   }
 
+  template <typename Kind>
+  [[nodiscard]] std::uint64_t steps() const {
+    return std::ranges::count_if(
+        plan_, [](const Step& step) { return std::holds_alternative<Kind>(step); });
+  }
+
+  /// In an excerpt, a later launch reads what the blocks that did not run have left undone.
+  [[nodiscard]] bool has_true_inputs() const { return !result_.is_excerpt || steps<Launch>() <= 1; }
+
+  /// And an element is done only if nothing else was to add to it.
+  [[nodiscard]] bool has_final_outputs() const {
+    return !result_.is_excerpt ||
+           (has_true_inputs() && steps<Fill>() + steps<DeviceCopy>() + steps<Upload>() == 0 &&
+            device_.environment().counts.global_atomics == 0);
+  }
+
   void prepare_memory() {
     for (const auto& storage : workload_.storages)
       device_.locate(storage->extent()).region.initialized = !storage->blank;
     workload_.for_each_part(true, [&](const Storage& storage, Part& part) {
+      if (part.is_overwritten) {
+        part.draw_on_host();
+        std::ranges::copy(part.host, bytes_at(storage.extent(part)).begin());
+        return;
+      }
       part.draw_into(bytes_at(storage.extent(part)));
       inputs_[&part] = digest_of(part.drawn);
     });
     workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
-      Reference& reference = references_[&part] = {reference_of(storage, part)};
-      has_work_ = has_work_ || !asks_for_nothing(reference.expected);
-      if (!reference.expected.near && part.bytes > largest_kept_reference)
-        reference = {{}, digest_of(reference.expected.bytes)};
+      if (result_.is_excerpt || (result_.which.large && is_worth_sampling(part, workload_))) {
+        has_work_ = true;
+        return;
+      }
+      Kept& kept = references_[&part] = {whole_reference(storage, part)};
+      has_work_ = has_work_ || !kept.expected.asks_for_nothing();
+      if (kept.expected.near == nullptr && kept.expected.bytes.size() > largest_kept_reference &&
+          !part.reference.any_order && !part.reference.free_rest)
+        kept = {{}, digest_of(kept.expected.bytes)};
     });
     has_work_ = has_work_ && workload_.bytes_of(true) != 0;
     workload_.poison_gaps(device_);
@@ -122,9 +160,7 @@ class SimulatedRun {
   void set_budgets(Watch watch) const {
     const Allowances& allowed = result_.which.large ? at_large_sizes : at_small_sizes;
     const auto ops = [&](Allowance it) { return it.base + it.per_byte * workload_.bytes(); };
-    const auto is_launch = [](const Step& step) { return std::holds_alternative<Launch>(step); };
-    const std::uint64_t launches =
-        std::max<std::uint64_t>(std::ranges::count_if(plan_, is_launch), 1);
+    const std::uint64_t launches = std::max<std::uint64_t>(steps<Launch>(), 1);
     sim::Environment& environment = device_.environment();
     environment.counts = {};
     environment.ops_per_block = ops(allowed.block);
@@ -145,6 +181,12 @@ class SimulatedRun {
         result_.left_out = "the answer needs more instructions there than the simulator allows";
       }
     } catch (const Halt& halt) {
+      const bool waits = halt.finding.kind == Kind::barrier || halt.finding.kind == Kind::timeout;
+      if (result_.is_excerpt && (waits || !has_true_inputs())) {
+        result_.left_out =
+            "the simulator can run only a few blocks there, and they need the others";
+        return false;
+      }
       result_.halt = halt.finding;
       if (halt.finding.kind != Kind::barrier) return false;
       simulator_.checks.log.add(halt.finding);
@@ -162,8 +204,18 @@ class SimulatedRun {
                      static_cast<double>(counts.global_atomics) * 1024 / input};
     const std::uint64_t loaded =
         total(seen.lines, Space::global, Operation::load).bytes - seen.techniques.polled_bytes;
-    seen.passes = static_cast<double>(result_.which.large ? counts.loaded_bytes : loaded) / input;
-    if (result_.which.large)
+    forecast::Totals all;
+    for (const forecast::LaunchSample& sample : sampler_.samples()) all += sample.totals;
+    const bool large = result_.which.large;
+    const auto global = static_cast<double>(result_.is_excerpt ? all.global.read
+                                            : large            ? counts.loaded_bytes
+                                                               : loaded);
+    const auto shared = static_cast<double>(
+        large ? all.shared.read : total(seen.lines, Space::shared, Operation::load).bytes);
+    seen.passes = global / input;
+    if (const auto flops = static_cast<double>(workload_.flops); flops != 0)
+      seen.bytes_per_flop = {global / flops, shared / flops};
+    if (large)
       seen.input_bytes =
           static_cast<std::uint64_t>(static_cast<double>(loaded) / std::max(seen.passes, 1.0));
     for (const Step& step : plan_) {
@@ -173,44 +225,64 @@ class SimulatedRun {
   }
 
   [[nodiscard]] forecast::Call sampled_call() const {
-    forecast::Call call{sampler_.samples(), {}, workload_.moved()};
+    forecast::Call call{sampler_.samples(), {}, workload_.work()};
     for (const Step& step : plan_) {
       if (const auto* fill = std::get_if<Fill>(&step))
         call.fills.push_back(fill->row.bytes * fill->rows);
       if (const auto* upload = std::get_if<Upload>(&step))
         call.fills.push_back(upload->bytes.size());
+      if (const auto* copy = std::get_if<DeviceCopy>(&step))
+        call.fills.push_back(2 * copy->from.bytes);
     }
     return call;
+  }
+
+  /// The bytes of an output that must all have a value. Padding need not.
+  [[nodiscard]] std::optional<sim::Span> defined_part(const Actual& actual) const {
+    const Part& part = actual.part;
+    if (has_padding(*part.layout) || result_.is_excerpt) return std::nullopt;
+    const std::uint64_t count =
+        part.reference.free_rest ? references_.at(&part).expected.count : part.count();
+    return device_.locate({actual.address_of(0), count * part.element_bytes()});
   }
 
   void check_memory() {
     const std::optional<Finding> elsewhere = change_outside_output();
     workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
       const sim::Span span = device_.locate(storage.extent(part));
-      simulator_.checks.unknown_values.on_host_read(span);
-      if (!result_.wrong)
-        result_.wrong = check_output({storage, part, span.data(), workload_.seed}, span);
+      const Actual actual{storage, part, span.data(), workload_.seed, result_.is_excerpt};
+      if (const auto read = defined_part(actual))
+        simulator_.checks.unknown_values.on_host_read(*read);
+      if (!result_.wrong && has_final_outputs()) result_.wrong = check_output(actual);
     });
     if (!result_.wrong) result_.wrong = elsewhere;
   }
 
-  std::optional<Finding> check_output(const Actual& actual, const sim::Span& span) {
+  std::optional<Finding> check_output(const Actual& actual) {
     const Address start = actual.storage.address;
-    const Writes writes{
-        result_.largest_launch,
-        [&](Address address) { return writers_.writer(span.region, address - start); },
-        [&](Address address) {
-          result_.wrong_at = {&actual.storage, address - start};
-        }};
+    sim::Region& region = device_.locate(actual.storage.extent()).region;
+    const Writes writes{result_.largest_launch,
+                        [&](Address address) { return writers_.writer(region, address - start); },
+                        [&](Address address) {
+                          result_.wrong_at = {&actual.storage, address - start};
+                        }};
+    if (!references_.contains(&actual.part)) {
+      if (!is_worth_sampling(actual.part, workload_)) return std::nullopt;
+      return wrong_output(actual,
+                          sampled_reference(actual.storage, actual.part, workload_, &actual),
+                          workload_, writes);
+    }
     auto& [expected, digest] = references_.at(&actual.part);
     if (!digest.empty() && digest == digest_of(actual.bytes)) return std::nullopt;
-    if (!digest.empty()) expected = reference_of(actual.storage, actual.part);
-    if (auto wrong = wrong_output(actual, expected, workload_, writes)) return wrong;
+    if (!digest.empty()) expected = whole_reference(actual.storage, actual.part);
+    if (auto wrong = wrong_output(actual.cut_to(expected), expected, workload_, writes))
+      return wrong;
     // A byte that nothing wrote may be right by luck.
+    const auto span = expected.near == nullptr ? defined_part(actual) : std::nullopt;
     const auto unwritten =
-        expected.near ? std::nullopt : simulator_.checks.unknown_values.first_unwritten(span);
+        span ? simulator_.checks.unknown_values.first_unwritten(*span) : std::nullopt;
     if (!unwritten) return std::nullopt;
-    return never_written(actual, (*unwritten - span.offset) / actual.part.element_bytes, writes);
+    return never_written(actual, (*unwritten - span->offset) / actual.part.element_bytes(), writes);
   }
 
   /// Also mends the inputs, for a reference that must be made again.
@@ -237,6 +309,7 @@ class SimulatedRun {
       found->stack = writer.stack;
     };
     workload_.for_each_part(true, [&](const Storage& storage, Part& part) {
+      if (part.is_overwritten) return;
       const std::span<std::uint8_t> now = bytes_at(storage.extent(part));
       std::optional<std::uint64_t> at;
       if (digest_of(now) != inputs_.at(&part)) {
@@ -263,8 +336,9 @@ class SimulatedRun {
     };
     return result_.seen && !result_.wrong &&
            std::ranges::any_of(result_.seen->lines, is_its_load) &&
-           std::ranges::none_of(references_,
-                                [](const auto& it) { return it.second.expected.near; }) &&
+           std::ranges::none_of(
+               references_, [](const auto& it) { return it.second.expected.near != nullptr; }) &&
+           !references_.empty() &&
            std::ranges::count(of_kernels, fault.where, &Finding::where) == 0;
   }
 
@@ -273,6 +347,7 @@ class SimulatedRun {
     result_.faults = simulator_.recorder.faults();
     const bool refused = any_failure(result_.faults);
     for (Finding& fault : result_.faults) fault.advice |= fault.kind == Kind::launch && !has_work_;
+    if (!has_true_inputs() || (result_.is_excerpt && !result_.left_out.empty())) return;
     for (const Finding& fault : simulator_.checks.log.findings()) {
       if (fault.kind != Kind::uninitialized || !(refused || has_cancelled(fault, of_kernels)))
         result_.faults.push_back(fault);
@@ -283,21 +358,22 @@ class SimulatedRun {
   SimulatedDevice& device_;
   const Workload& workload_;
   CaseResult result_;
-  Placement placement_{workload_, device_, simulator_.recorder};
+  Placement placement_{workload_, device_, &simulator_.recorder};
   Writers writers_;
   forecast::Sampler sampler_{device_.memory(), simulator_.gpu};
   Plan plan_;
   std::map<const Part*, Digest> inputs_;
-  std::map<const Part*, Reference> references_;
+  std::map<const Part*, Kept> references_;  // Those that are not sampled.
   bool has_work_ = false;  // If it has none, a launch that is refused loses nothing.
 };
 
 }  // namespace
 
-Simulator::Simulator(const Program& program, Stage stage, const Machine& target, Sandbox sandbox)
+Simulator::Simulator(const Program& program, Stage stage, const Machine& target,
+                     const Permissions& permissions)
     : gpu(target),
       device(program, stage == Stage::small ? small_machine(program.architecture) : target, target),
-      recorder(program, device, printed, stage == Stage::large, sandbox),
+      recorder(program, device, printed, stage == Stage::large, permissions),
       garbage(2 * static_cast<std::size_t>(target.shared_per_multiprocessor)) {
   device.environment().garbage = garbage;
   device.environment().print = [this, stage](std::string_view text) {

@@ -25,7 +25,8 @@ struct Call {
 /// leaves behind in either is there for the next.
 struct Simulator {
   /// In the large stage the device answers as the target.
-  Simulator(const Program& program, Stage stage, const Machine& target, Sandbox sandbox);
+  Simulator(const Program& program, Stage stage, const Machine& target,
+            const Permissions& permissions);
 
   Machine gpu;  ///< The target.
   Printed printed;

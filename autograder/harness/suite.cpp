@@ -22,6 +22,7 @@ void SuiteBase::SetUp() {
   if (const auto reason = Session::current().prepare(case_, running_test()))
     GTEST_SKIP() << *reason;
   workload_.seed = Session::current().seed_of(case_);
+  workload_.yardstick = Session::current().lesson.yardstick;
 }
 
 void SuiteBase::TearDown() {

@@ -96,11 +96,16 @@ CheckResult correct(const Lesson& lesson, Results results) {
   std::set<Size> sizes;
   for (const CaseResult& result : results) {
     if (result.halt) findings.push_back(at_its_size(*result.halt, result, lesson));
-    if (!result.waste && result.left_out.empty()) sizes.insert(result.which.size);
+    if (!result.waste && result.left_out.empty() && !result.is_excerpt)
+      sizes.insert(result.which.size);
   }
   if (findings.size() == 1 && findings[0].kind == Kind::unsupported)
     return {Status::unmeasured, findings, "the simulator cannot run this code"};
-  CheckResult check = concluded(findings, !sizes.empty(), "");
+  const auto is_excerpt = [](const CaseResult& it) { return it.is_excerpt && it.seen; };
+  CheckResult check = concluded(findings, !sizes.empty(),
+                                std::ranges::any_of(results, is_excerpt)
+                                    ? "the simulator can run only a few blocks of this size"
+                                    : "");
   if (check.status != Status::pass) return check;
   const bool on_gpu = std::ranges::any_of(
       results, [](const auto& it) { return is_on_gpu(it) && it.left_out.empty(); });
@@ -113,6 +118,9 @@ CheckResult correct(const Lesson& lesson, Results results) {
   check.summary =
       fmt::format("at {}{}", sizes.size() == 1 ? lesson.size_text(*sizes.begin()) : range(),
                   on_gpu ? ", on the GPU too" : "");
+  if (const auto excerpt = std::ranges::find_if(results, is_excerpt);
+      excerpt != results.end() && !on_gpu)
+    check.summary += ", and a few blocks at " + lesson.size_text(excerpt->which.size);
   return check;
 }
 
@@ -163,6 +171,12 @@ CheckResult efficient(const Lesson& lesson, Results results) {
   if (!large_ran || (!timed.empty() && std::ranges::none_of(timed, too_many_atomics)))
     budget.global_atomics_per_kib.reset();
 
+  // An answer may choose smaller tiles for a small problem, so the timed size decides if it has
+  // run.
+  for (const CaseResult* result : timed.empty() ? small : timed) {
+    for (const Finding& finding : judge_reuse(budget, *result->seen))
+      add_finding(findings, finding);
+  }
   for (const CaseResult* result : small) {
     for (const Finding& finding : judge_costs(budget, *result->seen))
       add_finding(findings, finding);

@@ -4,16 +4,15 @@
 
 #include "device/garbage.hpp"
 #include "harness/recorder.hpp"
-#include "model/error.hpp"
 #include "model/parallel.hpp"
 
 namespace warplab {
 
 void Part::draw_into(std::span<std::uint8_t> place) {
   constexpr std::uint64_t elements_at_once = 1 << 18;
-  for_each_piece(bytes, elements_at_once * element_bytes,
+  for_each_piece(bytes, elements_at_once * element_bytes(),
                  [&](std::uint64_t start, std::uint64_t count) {
-                   draw(place.subspan(start, count), noise(seed, start));
+                   draw(place.subspan(start, count), noise(seed, start), start / element_bytes());
                  });
   drawn = place;
 }
@@ -50,10 +49,11 @@ std::uint64_t Workload::bytes() const {
 }
 
 std::vector<std::uint64_t> Workload::words() const {
-  std::vector<std::uint64_t> all;
-  all.reserve(arguments.size());
-  for (const Argument& argument : arguments)
-    all.push_back(argument.word + (argument.storage != nullptr ? argument.storage->address : 0));
+  std::vector<std::uint64_t> all = arguments;
+  for (const auto& storage : storages) {
+    for (const auto& [word, offset] : storage->pointers)
+      std::ranges::replace(all, word, storage->address + offset);
+  }
   return all;
 }
 
@@ -68,32 +68,24 @@ void Workload::poison_writable(Device& device) const {
     if (storage->scratch) device.poison(storage->extent(), seed);
   }
   for_each_part(false, [&](const Storage& storage, const Part& part) {
-    device.poison(storage.extent(part), seed);
+    if (part.before == nullptr) device.poison(storage.extent(part), seed);
   });
 }
 
-Placement::Placement(const Workload& workload, Device& device, Recorder& recorder)
+Placement::Placement(const Workload& workload, Device& device, Recorder* recorder)
     : workload_(workload), device_(device), recorder_(recorder) {
   for (const auto& storage : workload.storages) {
     const std::string name = "`" + storage->name + "`";
     storage->address = device.allocate(storage->bytes, name, storage->misalignment);
-    recorder.lend(storage->extent(), name);
+    if (recorder != nullptr) recorder->lend(storage->extent(), name);
   }
 }
 
 Placement::~Placement() {
   for (const auto& storage : workload_.storages) {
-    recorder_.take_back(storage->address);
+    if (recorder_ != nullptr) recorder_->take_back(storage->address);
     device_.release(storage->address);
   }
-}
-
-Expected reference_of(const Storage& storage, const Part& output) {
-  if (!output.reference) throw Error("the suite never checks `{}` with Holds", storage.name);
-  Expected expected = output.reference();
-  if (expected.bytes.size() != output.bytes * (expected.near ? 2 : 1))
-    throw Error("the suite's reference for `{}` has the wrong length", storage.name);
-  return expected;
 }
 
 }  // namespace warplab

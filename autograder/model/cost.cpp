@@ -24,7 +24,6 @@ Traffic& Traffic::operator+=(const Traffic& other) {
   cost += other.cost;
   ideal += other.ideal;
   bytes += other.bytes;
-  cache_lines += other.cache_lines;
   return *this;
 }
 

@@ -51,8 +51,7 @@ struct Traffic {
   std::uint64_t requests = 0;
   std::uint64_t cost = 0;
   std::uint64_t ideal = 0;
-  std::uint64_t bytes = 0;        ///< Over all active lanes.
-  std::uint64_t cache_lines = 0;  ///< Global memory only.
+  std::uint64_t bytes = 0;  ///< Over all active lanes.
 
   Traffic& operator+=(const Traffic& other);
 

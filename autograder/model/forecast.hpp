@@ -8,6 +8,7 @@
 
 #include "model/finding.hpp"
 #include "model/machine.hpp"
+#include "model/yardstick.hpp"
 
 /// What the model of a GPU expects of a kernel and of an answer. All of it is an estimate.
 namespace warplab {
@@ -79,7 +80,7 @@ struct Roofs {
   double gflops = 0;    ///< In single precision.
 };
 
-/// The share of cudaMemcpy that an answer would reach.
+/// The share that an answer would reach.
 struct Forecast {
   enum class Verdict : std::uint8_t { pass, close, fail };
 
@@ -92,6 +93,7 @@ struct Forecast {
   std::string reason;  ///< As in KernelProfile, for the kernel that takes longest.
   SourceLine where;
   std::string setting;  ///< Such as "at n = 8".
+  Yardstick yardstick = Yardstick::copy;
 
   /// `close` if the threshold lies in the range.
   [[nodiscard]] Verdict verdict() const {

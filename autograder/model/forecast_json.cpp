@@ -133,7 +133,8 @@ void to_json(Json& json, const Forecast& value) {
           {"reason", value.reason},
           {"file", value.where.file},
           {"line", value.where.line},
-          {"setting", value.setting}};
+          {"setting", value.setting},
+          {"yardstick", name(value.yardstick)}};
 }
 
 void from_json(const Json& json, Forecast& value) {
@@ -142,6 +143,8 @@ void from_json(const Json& json, Forecast& value) {
            json.at("threshold"), named(json.at("limit"), Limit::imbalance),
            json.at("reason"),    {json.at("file"), json.at("line")},
            json.at("setting")};
+  if (json.contains("yardstick"))
+    value.yardstick = named(json["yardstick"], Yardstick::double_peak);
 }
 
 }  // namespace warplab

@@ -23,6 +23,7 @@ WARPLAB_DEFINE_JSON(Symbol, module, name)
 WARPLAB_DEFINE_JSON(Launch, kernel, grid, block, shared_bytes, arguments, cooperative, stack)
 WARPLAB_DEFINE_JSON(Fill, row, value, rows, pitch, stack)
 WARPLAB_DEFINE_JSON(Upload, address, bytes, stack)
+WARPLAB_DEFINE_JSON(DeviceCopy, to, from, stack)
 WARPLAB_DEFINE_JSON(SetAttribute, kernel, attribute, value)
 WARPLAB_DEFINE_JSON(Stream, id, blocking)
 WARPLAB_DEFINE_JSON(Enqueue, work, stream, stack, memory)
@@ -145,7 +146,9 @@ void to_json(Json& json, const LessonResult& value) {
                                 {"at_least", timed->at_least},
                                 {"at_most", timed->at_most},
                                 {"setting", timed->setting},
-                                {"line", timed->line}});
+                                {"line", timed->line},
+                                {"yardstick", name(timed->yardstick)}});
+    if (timed->tflop_per_s != 0) checks["bandwidth"]["tflop_per_s"] = timed->tflop_per_s;
     if (timed->milliseconds != 0) checks["bandwidth"]["milliseconds"] = timed->milliseconds;
     if (timed->scale != 0) checks["bandwidth"]["scale"] = timed->scale;
   }
@@ -198,6 +201,9 @@ void from_json(const Json& json, LessonResult& value) {
     own.at_least = timed.value("at_least", own.share);
     if (timed.contains("at_most")) timed["at_most"].get_to(own.at_most);
     own.setting = timed.value("setting", "");
+    if (timed.contains("yardstick"))
+      own.yardstick = named(timed["yardstick"], Yardstick::double_peak);
+    own.tflop_per_s = timed.value("tflop_per_s", 0.0);
     const std::vector<Finding>& findings = value[Check::bandwidth].findings;
     own.line = timed.value("line", findings.empty() ? 0 : findings.front().where.line);
   }

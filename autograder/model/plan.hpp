@@ -47,6 +47,13 @@ struct Upload {
   CallStack stack{};
 };
 
+/// A copy within the device.
+struct DeviceCopy {
+  Address to = 0;
+  Extent from;
+  CallStack stack{};
+};
+
 /// cudaFuncSetAttribute.
 struct SetAttribute {
   Symbol kernel;
@@ -98,7 +105,7 @@ struct Sync {
   std::uint64_t event = 0;
 };
 
-using Step = std::variant<Launch, Fill, Upload, SetAttribute, Release, Enqueue, Sync>;
+using Step = std::variant<Launch, Fill, Upload, DeviceCopy, SetAttribute, Release, Enqueue, Sync>;
 
 /// What one call of the student's function asked of the GPU, in the order that it asked.
 using Plan = std::vector<Step>;

@@ -26,10 +26,16 @@ Check check_named(std::string_view text) {
   throw Error("'{}' is not one of the five checks", text);
 }
 
+std::string rate_text(const Bandwidth& bandwidth) {
+  if (bandwidth.yardstick != Yardstick::copy)
+    return fmt::format("{:.3g} TFLOP/s", bandwidth.tflop_per_s);
+  return grouped(static_cast<std::uint64_t>(bandwidth.gb_per_s)) + " GB/s";
+}
+
 std::string speed_text(const Bandwidth& bandwidth, std::string_view setting) {
-  return fmt::format("{} GB/s{}{}: a share of {:.2f} of cudaMemcpy",
-                     grouped(static_cast<std::uint64_t>(bandwidth.gb_per_s)),
-                     setting.empty() ? "" : " ", setting, bandwidth.share);
+  return fmt::format("{}{}{}: a share of {:.2f} of {}", rate_text(bandwidth),
+                     setting.empty() ? "" : " ", setting, bandwidth.share,
+                     description(bandwidth.yardstick));
 }
 
 Status Bandwidth::against(double needed) const {

@@ -32,7 +32,7 @@ struct CheckResult {
   std::string summary;  ///< One line: what was checked, or why it was not.
 };
 
-/// A timing on a GPU. Shares are of a device-to-device cudaMemcpy in the same run.
+/// A timing on a GPU. Shares are of its yardstick, in the same run.
 struct Bandwidth {
   double gb_per_s = 0;
   double share = 0;
@@ -46,6 +46,8 @@ struct Bandwidth {
   std::optional<double> at_most = share;
   std::string setting{};  ///< Such as "at n = 8".
   int line = 0;           ///< Of the largest launch.
+  Yardstick yardstick = Yardstick::copy;
+  double tflop_per_s = 0;  ///< If the task states its arithmetic.
 
   /// `unmeasured` if the samples are too unsteady to tell.
   [[nodiscard]] Status against(double needed) const;
@@ -53,6 +55,9 @@ struct Bandwidth {
 
 /// The timing of an answer that must be fast on both of two inputs.
 Bandwidth lower_of(const Bandwidth& one, const Bandwidth& other);
+
+/// "2,900 GB/s", or against a peak "45.1 TFLOP/s".
+std::string rate_text(const Bandwidth& bandwidth);
 
 /// "2,900 GB/s at n = 8: a share of 0.95 of cudaMemcpy". `setting` may be empty.
 std::string speed_text(const Bandwidth& bandwidth, std::string_view setting = {});

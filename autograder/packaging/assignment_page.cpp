@@ -17,8 +17,7 @@ std::string further_terms(const Terms& terms) {
     parts.push_back(fmt::format("use {}", description(technique_named(technique))));
   for (const std::string& technique : terms.forbidden)
     parts.push_back(fmt::format("no {}", description(technique_named(technique))));
-  if (terms.threshold)
-    parts.push_back(fmt::format("reach {:.2f} of `cudaMemcpy`", *terms.threshold));
+  if (terms.threshold) parts.push_back(fmt::format("reach a share of {:.2f}", *terms.threshold));
   if (!terms.hints) parts.emplace_back("no hints are given");
   if (const auto& ratio = terms.threshold_of_reference)
     parts.push_back(fmt::format("the threshold is {:g} of the reference solution's share", *ratio));

@@ -12,7 +12,7 @@
 namespace warplab {
 namespace {
 
-/// For gauge.html: the share and its range on a line that holds the threshold and cudaMemcpy.
+/// For gauge.html: the share and its range on a line that holds the threshold and 1.
 Json gauge_values(const LessonResult& result) {
   const auto gauge = [](double share, double low, double high, double threshold) -> Json {
     const double end = 1.05 * std::max({1.0, high, threshold});

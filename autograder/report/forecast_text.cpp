@@ -34,7 +34,8 @@ std::string share_text(const Forecast& forecast) {
 }
 
 std::string forecast_summary(const Forecast& forecast) {
-  return "an estimate: " + estimate_text(forecast, " of cudaMemcpy") +
+  return "an estimate: " +
+         estimate_text(forecast, fmt::format(" of {}", description(forecast.yardstick))) +
          (forecast.verdict() == Forecast::Verdict::close ? ". Only a GPU can tell" : "");
 }
 

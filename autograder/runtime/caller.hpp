@@ -1,34 +1,37 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <tuple>
 #include <type_traits>
-#include <utility>
 
-/// Waits for the suite's next call, and gives its arguments: one word each.
+/// Waits for the suite's next call, and gives its arguments: a whole number of words each.
 extern "C" [[gnu::visibility("default")]] const std::uint64_t* warplab_next_call();
+
+/// Calls the task's function with them.
+extern "C" [[gnu::visibility("default")]] void warplab_call(const std::uint64_t* words);
 
 namespace warplab::runtime {
 
 template <typename T>
-T from_word(std::uint64_t word) {
-  static_assert(std::is_scalar_v<T>, "a task's function takes pointers and numbers");
-  T value;
-  std::memcpy(&value, &word, sizeof(T));  // NOLINT(bugprone-sizeof-expression)
-  return value;
+T next_argument(const std::uint64_t*& words) {
+  static_assert(std::is_trivially_copyable_v<T>,
+                "a task's function takes pointers, numbers and plain structs");
+  std::array<std::byte, sizeof(T)> bytes{};  // NOLINT(bugprone-sizeof-expression)
+  std::memcpy(bytes.data(), words, bytes.size());
+  words += (bytes.size() + sizeof *words - 1) / sizeof *words;
+  return std::bit_cast<T>(bytes);
 }
 
-/// Calls the task's function whenever the suite asks, until the suite ends this process.
 template <typename... Params>
-[[noreturn]] void serve(void (*function)(Params...)) {
-  for (;;) {
-    const std::uint64_t* words = warplab_next_call();
-    [&]<std::size_t... At>(std::index_sequence<At...>) {
-      function(from_word<Params>(words[At])...);
-    }
-    (std::index_sequence_for<Params...>{});
-  }
+void call(void (*function)(Params...), const std::uint64_t* words) {
+  // Braces take their arguments in order.
+  std::tuple<std::remove_cvref_t<Params>...> arguments{
+      next_argument<std::remove_cvref_t<Params>>(words)...};
+  std::apply(function, arguments);
 }
 
 }  // namespace warplab::runtime

@@ -3,6 +3,10 @@
 #include "runtime/caller.hpp"
 #include "task.hpp"
 
-extern "C" int __wrap_main() {  // The linker's name for it.
-  warplab::runtime::serve(&WARPLAB_FUNCTION);
+void warplab_call(const std::uint64_t* words) {
+  warplab::runtime::call(&WARPLAB_FUNCTION, words);
+}
+
+extern "C" int __wrap_main() {                 // The linker's name for it.
+  for (;;) warplab_call(warplab_next_call());  // The suite ends this process.
 }

@@ -95,9 +95,8 @@ class RecordingDriver : public Driver {
            "Do all the work in kernels. To look at a value, print it from one thread with printf.");
   }
 
-  void copy(Address /*to*/, Address /*from*/, std::uint64_t /*bytes*/) override {
-    forbid("this has cudaMemcpy move the data, which is the exercise's own job",
-           "Launch a kernel that does the copy, even for a single element.");
+  void copy(Address to, Address from, std::uint64_t bytes) override {
+    tell({{"say", "copy"}, {"step", DeviceCopy{to, {from, bytes}, call_stack()}}});
   }
 
   void fill(const Fill& fill) override { tell({{"say", "fill"}, {"step", fill}}); }

@@ -48,6 +48,7 @@ struct Environment {
   std::uint64_t most_ops = no_limit;                     ///< For `counts`.
   /// Observers see about this many ops at the start of each launch, and then only its last blocks.
   std::uint64_t watched_ops = no_limit;
+  std::uint64_t excerpt_blocks = 0;  ///< If not 0, only so many blocks of each launch run.
   int threads = 1;  ///< For the blocks in between. No result depends on their number.
 
   std::span<const std::uint8_t> garbage{};  ///< What shared memory starts as; zeros if empty.

@@ -2,7 +2,20 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <numbers>
+#include <set>
+
 namespace warplab::sim {
+
+// Steps of the golden ratio fall in line with no row of the grid.
+std::vector<std::uint64_t> spread_blocks(std::uint64_t count, std::uint64_t most) {
+  std::set<std::uint64_t> chosen{0, count - 1};
+  for (int step = 1; chosen.size() < std::min(count, most); ++step)
+    chosen.insert(static_cast<std::uint64_t>(std::fmod(step * std::numbers::phi, 1) *
+                                             static_cast<double>(count)));
+  return {chosen.begin(), chosen.end()};
+}
 
 std::string thread_name(const Launch& launch, std::uint64_t block, int thread) {
   return fmt::format("thread {} of block {}", position_text(launch.block, thread),

@@ -21,11 +21,20 @@ inline constexpr int max_threads = 1024;  ///< Of the host, that run blocks side
 /// The bits of Warp::traced that stay set while a block runs unwatched.
 inline constexpr std::uint8_t traced_everywhere = 0x80;
 
+/// The first and the last of `count` blocks, and others from all over, in order.
+std::vector<std::uint64_t> spread_blocks(std::uint64_t count, std::uint64_t most);
+
 struct Grid {
   const Kernel& kernel;
   const Launch& launch;
   int multiprocessors = 1;
   std::uint64_t resident_blocks = 4096;  ///< As many as the GPU holds at once.
+  /// If not empty, only these blocks run, to show what the launch is like.
+  std::vector<std::uint64_t> excerpt{};
+
+  [[nodiscard]] std::uint64_t blocks_to_run() const {
+    return excerpt.empty() ? launch.grid.count() : excerpt.size();
+  }
 
   /// No block's slot is as large.
   [[nodiscard]] std::size_t slots() const {

@@ -6,8 +6,8 @@
 
 namespace warplab {
 
-svg::Picture bar_chart(const std::vector<BarGroup>& groups,
-                       const std::vector<std::string>& series) {
+svg::Picture bar_chart(const std::vector<BarGroup>& groups, const std::vector<std::string>& series,
+                       std::string_view yardstick) {
   constexpr int bar_pitch = 15;
   constexpr int bar_height = 12;
   constexpr int bar_styles = 3;
@@ -35,8 +35,8 @@ svg::Picture bar_chart(const std::vector<BarGroup>& groups,
     }
     y += 4;
   }
-  const std::string ceiling =
-      svg::line("limit", scale, 16, scale, y) + svg::label("number", scale, 6, "cudaMemcpy");
+  const std::string ceiling = svg::line("limit", scale, 16, scale, y) +
+                              svg::label("number", scale, 6, std::string(yardstick));
   return {ceiling + shapes, y};
 }
 

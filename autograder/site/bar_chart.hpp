@@ -15,8 +15,9 @@ struct BarGroup {
   bool hollow = false;                        ///< For a goal, not a measurement.
 };
 
-/// Shares of cudaMemcpy, with a line at 1.
-svg::Picture bar_chart(const std::vector<BarGroup>& groups, const std::vector<std::string>& series);
+/// Shares, with a line at 1 that is labelled `yardstick`.
+svg::Picture bar_chart(const std::vector<BarGroup>& groups, const std::vector<std::string>& series,
+                       std::string_view yardstick);
 
 /// "0.97", or "not measured".
 std::string share_text(std::optional<double> share);

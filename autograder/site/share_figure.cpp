@@ -68,7 +68,8 @@ std::vector<std::string> short_gpu_names(const std::vector<Profile>& profiles) {
   return std::set(brief.begin(), brief.end()).size() == brief.size() ? brief : whole;
 }
 
-Json chart_values(const std::vector<ChartRow>& rows, const std::vector<Profile>& profiles) {
+Json chart_values(const std::vector<ChartRow>& rows, const std::vector<Profile>& profiles,
+                  std::string_view yardstick) {
   const std::vector<std::string> gpus = short_gpu_names(profiles);
   std::vector<BarGroup> groups;
   std::string words;
@@ -84,13 +85,14 @@ Json chart_values(const std::vector<ChartRow>& rows, const std::vector<Profile>&
                            at + 1 < gpus.size() ? "," : ".");
     }
   }
-  return svg::values(bar_chart(groups, gpus), trimmed(words));
+  return svg::values(bar_chart(groups, gpus, yardstick), trimmed(words));
 }
 
 }  // namespace
 
 std::string share_figure(const std::filesystem::path& root, const SharesDirective& directive) {
   const std::vector<Profile> profiles = shipped_profiles(root);
+  const std::string_view yardstick = description(yardstick_of(root, directive));
   const bool answers = directive.tuned || directive.kernels.empty();
   const std::vector<ChartRow> rows = chart_rows(share_charts(root, directive), profiles, directive);
   const bool measured =
@@ -100,7 +102,8 @@ std::string share_figure(const std::filesystem::path& root, const SharesDirectiv
   return render_html("site/shares.html",
                      {{"answers_to", answers ? directive.lesson : ""},
                       {"kernels", fmt::format("{}", fmt::join(directive.kernels, ", "))},
-                      {"chart", measured ? chart_values(rows, profiles) : Json()},
+                      {"chart", measured ? chart_values(rows, profiles, yardstick) : Json()},
+                      {"yardstick", yardstick},
                       {"gpus", gpus}});
 }
 

@@ -130,7 +130,6 @@ void Costs::count(const Request& request, const sim::Access& access, AtomicStyle
   ++tally.traffic.requests;
   tally.traffic.cost += paid.cost;
   tally.traffic.ideal += paid.ideal;
-  tally.traffic.cache_lines += paid.cache_lines;
   tally.traffic.bytes += static_cast<std::uint64_t>(request.width) * std::popcount(request.lanes);
   const std::pair place{access.warp->block->index, access.warp->index};
   const auto bad = badness(paid.cost, paid.ideal, request.lanes);

@@ -86,7 +86,7 @@ Tools own_tools() {
 Rules rules_of(const Lesson& lesson, const CheckOptions& options) {
   Rules rules{{"require", sorted_list(options.required)},
               {"forbid", sorted_list(options.forbidden)},
-              {"architecture", options.architecture.name()},
+              {"architecture", lesson.architecture_for(options.architecture).name()},
               {"manifest", sha256(lesson.judged_by)}};
   if (!options.hidden_sizes.empty()) {
     rules["hidden_sizes"] =

@@ -1,8 +1,9 @@
 #include "grading/bench.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "cli/common/choices.hpp"
@@ -37,8 +38,8 @@ std::string task_name(const BenchRow& row) {
 }
 
 void print_bench_heading(const std::string& gpu, const Scales& scales) {
-  fmt::print("Share of cudaMemcpy, and GB/s, on the {}\n\n{:14}", gpu, "");
-  for (const double scale : scales) fmt::print("{:>16}", fmt::format("{:g} x size", scale));
+  fmt::print("Share, and speed, on the {}\n\n{:14}", gpu, "");
+  for (const double scale : scales) fmt::print("{:>20}", fmt::format("{:g} x size", scale));
   fmt::print("\n");
 }
 
@@ -49,8 +50,7 @@ void print_bench_rows(const std::vector<BenchRow>& rows) {
     if (std::exchange(heading, task_name(row)) != task_name(row)) fmt::print("{}\n", heading);
     fmt::print("  {:12}", row.solution);
     for (const auto& [timed, problem] : row.figures) {
-      fmt::print("{:>16}", timed ? fmt::format("{:.3f} {:>6}", timed->share,
-                                               grouped(static_cast<std::uint64_t>(timed->gb_per_s)))
+      fmt::print("{:>20}", timed ? fmt::format("{:.3f} {:>12}", timed->share, rate_text(*timed))
                                  : "not measured");
       if (!timed) problems += wrapped(problem, 4);
     }
@@ -60,6 +60,20 @@ void print_bench_rows(const std::vector<BenchRow>& rows) {
   std::fflush(stdout);
 }
 
+Json figure_json(const Bandwidth& timed) {
+  Json figure{{"share", timed.share},
+              {"gb_per_s", timed.gb_per_s},
+              {"spread", timed.spread},
+              {"yardstick", name(timed.yardstick)}};
+  if (timed.tflop_per_s != 0) figure["tflop_per_s"] = timed.tflop_per_s;
+  if (timed.yardstick == Yardstick::copy) {
+    figure["memcpy_gb_per_s"] = timed.gb_per_s / timed.share;
+  } else {
+    figure["peak_tflop_per_s"] = timed.tflop_per_s / timed.share;
+  }
+  return figure;
+}
+
 Json bench_json(const std::vector<BenchRow>& rows, const std::string& gpu, const Scales& scales) {
   Json results = Json::array();
   Json other_inputs = Json::array();
@@ -67,11 +81,7 @@ Json bench_json(const std::vector<BenchRow>& rows, const std::string& gpu, const
     for (std::size_t at = 0; at < scales.size(); ++at) {
       const auto& [timed, problem] = row.figures.at(at);
       Json entry{{"lesson", row.lesson}, {"solution", row.solution}, {"scale", scales.at(at)}};
-      entry.update(timed ? Json{{"share", timed->share},
-                                {"gb_per_s", timed->gb_per_s},
-                                {"memcpy_gb_per_s", timed->gb_per_s / timed->share},
-                                {"spread", timed->spread}}
-                         : Json{{"error", problem}});
+      entry.update(timed ? figure_json(*timed) : Json{{"error", problem}});
       if (!row.input.empty()) entry["input"] = row.input;
       (row.input.empty() ? results : other_inputs).push_back(entry);
     }
@@ -88,13 +98,17 @@ std::string bench_chart(const std::vector<BenchRow>& rows, const std::string& gp
   std::vector<std::string> series(scales.size());
   std::ranges::transform(scales, series.begin(), scale_name);
   std::vector<BarGroup> groups;
+  std::set<std::string_view> yardsticks;
   for (const BenchRow& row : rows) {
     BarGroup& group = groups.emplace_back(BarGroup{task_name(row) + ", " + row.solution});
-    for (const BenchFigure& figure : row.figures)
-      group.shares.push_back(figure.bandwidth ? std::optional(figure.bandwidth->share)
-                                              : std::nullopt);
+    for (const auto& [timed, problem] : row.figures) {
+      group.shares.push_back(timed ? std::optional(timed->share) : std::nullopt);
+      if (timed) yardsticks.insert(description(timed->yardstick));
+    }
   }
-  return svg::document(bar_chart(groups, series), "Share of cudaMemcpy on the " + gpu,
+  const std::string yardstick = fmt::format("{}", fmt::join(yardsticks, " or "));
+  return svg::document(bar_chart(groups, series, yardstick),
+                       fmt::format("Share of {} on the {}", yardstick, gpu),
                        fmt::format("From warplab bench, with nvcc {}.", toolchain().version),
                        read_file(library_folder() / "site/pictures.css"));
 }
@@ -133,7 +147,7 @@ int run_bench(const BenchArguments& arguments) {
 
 void add_bench(CommandLine& line) {
   auto [command, arguments] =
-      line.add("bench", "Time the solutions beside cudaMemcpy and CUB", run_bench);
+      line.add("bench", "Time the solutions beside NVIDIA's libraries", run_bench);
   add_lessons(command, arguments);
   command.add_option("--chart", arguments.chart, "Also write a chart, as an SVG file");
   command.add_option("--scale", arguments.scales, "Multiples of the graded size, such as 0.5,1")

@@ -27,11 +27,13 @@ void print_figures(const Lesson& lesson, const LessonProfile& figures) {
   const auto row = [](double share, std::string_view role, std::string_view detail) {
     fmt::print("  {:.3f}  {:20}{}\n", share, role, detail);
   };
-  fmt::print("{}\n", lesson.name);
+  fmt::print("{}, of {}\n", lesson.name, description(lesson.yardstick));
   if (figures.tuned != 0) row(figures.tuned, "tuned", "the mark to beat");
   for (const auto& [step, share] : figures.tuned_without) row(share, "tuned, without", step);
   row(figures.reference, "reference",
-      grouped(static_cast<std::uint64_t>(figures.reference_gb_per_s)) + " GB/s");
+      lesson.yardstick == Yardstick::copy
+          ? grouped(static_cast<std::uint64_t>(figures.reference_gb_per_s)) + " GB/s"
+          : "");
   for (const auto& [file, share] : figures.others) row(share, "other answer", file);
   row(figures.threshold, "threshold", "");
   for (const auto& [file, share] : figures.slow) row(share, "too slow", file);
@@ -64,7 +66,7 @@ int run_calibrate(const CalibrateArguments& arguments) {
   const Machine machine = probed_gpu();
   store_calibration(*files.insert(profile_file(course.root, gpu, false)).first, machine, {});
   if (!arguments.json) print_speeds(machine);
-  if (!arguments.json && !lessons.empty()) fmt::print("Shares of cudaMemcpy on the {}\n", gpu);
+  if (!arguments.json && !lessons.empty()) fmt::print("Shares on the {}\n", gpu);
   std::string failures;
   for (const Lesson& lesson : lessons) {
     LessonProfile figures;

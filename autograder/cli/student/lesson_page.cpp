@@ -35,11 +35,11 @@ std::string hidden_note(const std::string& summary, int lesson) {
   return fmt::format("(Answer hidden. Try `./warplab quiz {}`, or read with `--answers`.)", lesson);
 }
 
-std::string share_bars(const ShareChart& chart) {
+std::string share_bars(const ShareChart& chart, std::string_view yardstick) {
   constexpr double columns_of_a_copy = 30;
   std::size_t label_columns = 0;
   for (const ShareBar& bar : chart.bars) label_columns = std::max(label_columns, bar.label.size());
-  std::string text = fmt::format("Shares of cudaMemcpy on the {}\n", chart.gpu);
+  std::string text = fmt::format("Shares of {} on the {}\n", yardstick, chart.gpu);
   for (const ShareBar& bar : chart.bars) {
     const long length = std::lround(std::clamp(bar.share, 0.0, 1.2) * columns_of_a_copy);
     text += fmt::format("{:{}}  {:.2f} {}\n", bar.label, label_columns, bar.share,
@@ -49,9 +49,11 @@ std::string share_bars(const ShareChart& chart) {
 }
 
 std::string measured_shares(const std::filesystem::path& root, const SharesDirective& directive) {
+  const std::string_view yardstick = description(yardstick_of(root, directive));
   std::string text;
-  for (const ShareChart& chart : share_charts(root, directive)) text += share_bars(chart);
-  return text.empty() ? fenced("Shares of cudaMemcpy: not measured yet.\n") : text;
+  for (const ShareChart& chart : share_charts(root, directive))
+    text += share_bars(chart, yardstick);
+  return text.empty() ? fenced(fmt::format("Shares of {}: not measured yet.\n", yardstick)) : text;
 }
 
 }  // namespace

@@ -79,6 +79,13 @@ Run ElementSet::run_from(std::uint64_t index) const {
   return {first, next(first, false)};
 }
 
+ElementSet ElementSet::others() const {
+  ElementSet rest = *this;
+  for (std::uint64_t& word : rest.words_) word = ~word;
+  rest.words_.back() &= ~(all_bits << size_ % 64);
+  return rest;
+}
+
 Run ElementSet::hull() const {
   std::size_t word = words_.size() - 1;
   while (word != 0 && words_[word] == 0) --word;

@@ -39,6 +39,9 @@ class ElementSet {
   /// The first run of members from `index` on. It is empty if there is none.
   [[nodiscard]] Run run_from(std::uint64_t index) const;
 
+  /// The indices that are no members.
+  [[nodiscard]] ElementSet others() const;
+
   /// From the first member to the last.
   [[nodiscard]] Run hull() const;
 

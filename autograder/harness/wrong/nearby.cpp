@@ -4,19 +4,17 @@
 
 #include <algorithm>
 
+#include "harness/element.hpp"
+
 namespace warplab {
 namespace {
 
 constexpr int reach = 2;  // To each side.
 constexpr std::size_t table_width = 74;
 
-std::uint64_t length_of(const Part& part) {
-  return part.bytes / part.element_bytes;
-}
-
 std::optional<std::uint64_t> only_place_of(std::span<const std::uint8_t> value, const Part& input) {
   const bool telling = value.size() >= 4 && std::count(value.begin(), value.end(), 0) < 3;
-  if (!telling || input.element_bytes != value.size()) return std::nullopt;
+  if (!telling || input.element_bytes() != value.size()) return std::nullopt;
   const Mismatch found = find_element(input.drawn, value);
   return found.count == 1 ? std::optional(found.first) : std::nullopt;
 }
@@ -24,14 +22,14 @@ std::optional<std::uint64_t> only_place_of(std::span<const std::uint8_t> value, 
 /// The input's element that an output's is made from, or stands beside.
 std::optional<std::uint64_t> counterpart(const Actual& actual, const Expected& expected,
                                          std::uint64_t index, const Part& input) {
-  const std::uint64_t width = actual.part.element_bytes;
-  if (!expected.near) {
+  const std::uint64_t width = actual.part.element_bytes();
+  if (expected.near == nullptr) {
     if (const auto copied = only_place_of(expected.bytes.subspan(index * width, width), input))
       return copied;
   }
-  if (length_of(input) == length_of(actual.part)) return index;
-  return input.bytes != 0 && length_of(input) <= 2 * reach + 1 ? std::optional(length_of(input) / 2)
-                                                               : std::nullopt;
+  if (input.count() == actual.part.count()) return index;
+  return input.bytes != 0 && input.count() <= 2 * reach + 1 ? std::optional(input.count() / 2)
+                                                            : std::nullopt;
 }
 
 struct NearbyRow {
@@ -40,11 +38,11 @@ struct NearbyRow {
 };
 
 template <typename Show>
-NearbyRow row_around(std::string label, const Part& part, std::uint64_t centre, Show show) {
+NearbyRow row_around(std::string label, std::uint64_t count, std::uint64_t centre, Show show) {
   NearbyRow row{std::move(label)};
   for (std::size_t column = 0; column < row.cells.size(); ++column) {
     const std::uint64_t at = centre + column - reach;
-    if (at < length_of(part)) row.cells.at(column) = show(at);
+    if (at < count) row.cells.at(column) = show(at);
     if (row.cells.at(column).starts_with('{')) std::erase(row.cells.at(column), ' ');
   }
   return row;
@@ -81,7 +79,8 @@ std::optional<std::string> input_holding(std::span<const std::uint8_t> value,
   std::optional<std::string> name;
   workload.for_each_part(true, [&](const Storage& storage, const Part& input) {
     if (const auto at = only_place_of(value, input))
-      name = fmt::format("`{}[{}]`", storage.name, input.first() + *at);
+      name = fmt::format("`{}[{}]`{}", storage.name, input.first() + *at,
+                         input.is_overwritten ? " on entry" : "");
   });
   return name;
 }
@@ -95,26 +94,26 @@ std::string nearby_table(const Actual& actual, const Expected& expected, std::ui
   workload.for_each_part(true, [&](const Storage& storage, const Part& input) {
     const auto centre = counterpart(actual, expected, index, input);
     if (!centre) return;
-    rows.push_back(row_around(label(storage, input, *centre), input, *centre, [&](auto at) {
-      return input.show(&input.drawn[at * input.element_bytes]);
-    }));
+    rows.push_back(row_around(
+        (input.is_overwritten ? "on entry, " : "") + label(storage, input, *centre), input.count(),
+        *centre, [&](auto at) { return input.show(&input.drawn[at * input.element_bytes()]); }));
   });
   const Part& part = actual.part;
-  if (rows.size() == 1 && length_of(part) == 1) return {};
+  if (rows.size() == 1 && part.count() == 1) return {};
 
   const auto wanted = [&](std::uint64_t at) -> std::string {
-    if (!expected.near) return part.show(&expected.bytes[at * part.element_bytes]);
-    const Near near = expected.nears()[at];
-    return near.must_be_kept() ? "as it was" : fmt::format("{:.7g}", near.value);
+    if (expected.near == nullptr) return part.show(expected.entry(at));
+    return expected.must_be_kept(at) ? "as it was" : text_of(expected.entry(at), *expected.near);
   };
-  rows.push_back(row_around(label(actual.storage, part, index), part, index, [&](auto at) {
-    if (expected.near && expected.nears()[at].must_be_kept() && actual.is_garbage(at))
-      return wanted(at);
-    const std::string held = part.show(&actual.bytes[at * part.element_bytes]);
-    // A byte may be written with the very garbage that was there.
-    return actual.is_garbage(at) && held != wanted(at) ? "garbage" : held;
-  }));
-  rows.push_back(row_around("should be", part, index, wanted));
+  rows.push_back(
+      row_around(label(actual.storage, part, index), actual.count(), index, [&](auto at) {
+        if (expected.must_be_kept(at) && actual.is_as_it_was(at)) return wanted(at);
+        const std::string held = part.show(&actual.bytes[at * part.element_bytes()]);
+        // A byte may be written with the very garbage that was there.
+        return part.before == nullptr && actual.is_as_it_was(at) && held != wanted(at) ? "garbage"
+                                                                                       : held;
+      }));
+  rows.push_back(row_around("should be", actual.count(), index, wanted));
   return laid_out(rows);
 }
 

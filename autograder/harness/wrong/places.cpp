@@ -154,7 +154,7 @@ class Volume {
 
   [[nodiscard]] std::string box_text() const {
     const auto corner = [&](auto place) {
-      return position_text(
+      return place_text(
           shape_, place(seen_[0].any.hull) +
                       shape_.x * (place(seen_[1].any.hull) + shape_.y * place(seen_[2].any.hull)));
     };
@@ -232,6 +232,11 @@ std::vector<double> cell_shares(const ElementSet& set, const WrongMap& map) {
 }
 
 }  // namespace
+
+std::string place_text(Dim3 shape, std::uint64_t index) {
+  if (shape.z > 1) return position_text(shape, index);
+  return fmt::format("row {}, column {}", index / shape.x, index % shape.x);
+}
 
 std::string places_text(const ElementSet& wrong, Dim3 shape, const ElementName& name) {
   std::string flat = flat_text(wrong, name);

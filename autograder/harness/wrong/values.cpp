@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "device/comparison.hpp"
 #include "model/text.hpp"
 
 namespace warplab {
@@ -24,15 +25,17 @@ class Guesses {
   Guesses(const Actual& actual, const Expected& expected)
       : actual_(actual),
         expected_(expected),
-        width_(actual.part.element_bytes),
-        size_(actual.bytes.size() / width_) {}
+        width_(actual.part.element_bytes()),
+        size_(actual.count()),
+        comparison_(comparison_of(actual, expected)) {}
 
   /// The simplest come first.
   std::vector<Guess> from(Index probe) {
     guesses_.push_back({"is " + actual_.part.show(value(probe)),
                         [=, this](Index at) { return same(value(at), value(probe)); }});
-    if (actual_.part.number == Number::integer) guess_integers(probe);
-    if (actual_.part.number == Number::real) guess_reals(probe);
+    const Layout& layout = comparison_.element;
+    if (layout.count == 1 && layout.fields[0].kind != Field::bytes_only && width_ <= 8)
+      is_real(layout.fields[0]) ? guess_reals(probe) : guess_integers(probe);
     guess_shifts(probe);
     guess_layouts();
     return std::exchange(guesses_, {});
@@ -40,21 +43,18 @@ class Guesses {
 
  private:
   [[nodiscard]] const std::uint8_t* value(Index at) const { return &actual_.bytes[at * width_]; }
-  [[nodiscard]] const std::uint8_t* wanted(Index at) const { return &expected_.bytes[at * width_]; }
+  [[nodiscard]] const std::uint8_t* wanted(Index at) const { return expected_.entry(at); }
 
   [[nodiscard]] bool same(const std::uint8_t* one, const std::uint8_t* other) const {
     return *one == *other && std::memcmp(one, other, width_) == 0;
   }
 
   [[nodiscard]] bool belongs_at(Index at, Index place) const {
-    if (place >= size_) return false;
-    if (!expected_.near) return same(value(at), wanted(place));
-    return expected_.nears()[place].accepts(static_cast<float>(real(value(at))));
+    return place < size_ && !expected_.must_be_kept(place) && comparison_.holds(at, place);
   }
 
   [[nodiscard]] double real(const std::uint8_t* bytes) const {
-    return width_ == sizeof(float) ? *reinterpret_cast<const float*>(bytes)
-                                   : *reinterpret_cast<const double*>(bytes);
+    return real_in(bytes, comparison_.element.fields[0]);
   }
 
   /// In the top bits, so that arithmetic wraps as the element's does.
@@ -80,7 +80,8 @@ class Guesses {
 
   void guess_reals(Index probe) {
     const auto right = [this](Index at) {
-      return expected_.near ? expected_.nears()[at].value : real(wanted(at));
+      return expected_.near != nullptr ? real_in(wanted(at), expected_.near->fields[0])
+                                       : real(wanted(at));
     };
     // Within a thousandth of the error, so that rounding is never taken for a pattern.
     const auto predicts = [=, this](Index at, double prediction) {
@@ -143,6 +144,7 @@ class Guesses {
   const Expected& expected_;
   Index width_;
   Index size_;
+  Comparison comparison_;
   std::vector<Guess> guesses_;
 };
 
@@ -151,7 +153,7 @@ std::string common_trait(const Actual& actual, const Expected& expected, const E
                          std::string_view which) {
   constexpr Index most_sampled = 64;
   const Index count = written.count();
-  if (count < (actual.part.element_bytes < 4 ? 8 : 4)) return {};  // Fewer may fit by chance.
+  if (count < (actual.part.element_bytes() < 4 ? 8 : 4)) return {};  // Fewer may fit by chance.
   const auto for_each = [&](auto visit) {
     for (Run run = written.run_from(0); run.length() != 0; run = written.run_from(run.end)) {
       for (Index at = run.first; at < run.end; ++at) visit(at);
@@ -188,6 +190,8 @@ std::string values_text(const Actual& actual, const Expected& expected,
   const Index wrong = elements.all.count();
   const Index unwritten = elements.unwritten.count();
   const Index to_keep = wrong - unwritten - elements.miswritten.count();
+  const bool in_place = actual.part.before != nullptr;
+  if (unwritten == wrong && in_place) return "Each is still as it was";
   if (unwritten == wrong)
     return stores_garbage ? "Each still holds its garbage" : "None of them is written";
   if (to_keep == wrong) return "The task leaves them as they were";
@@ -197,9 +201,11 @@ std::string values_text(const Actual& actual, const Expected& expected,
     if (!sentence.empty()) text += (text.empty() ? "" : ". ") + sentence;
   };
   // A byte that is written may equal the garbage that was there.
-  if (unwritten > (actual.part.element_bytes < 4 ? 2 + wrong / 32 : 0))
-    add((stores_garbage ? "The garbage is still in " : "Nothing writes ") + grouped(unwritten) +
-        " of them");
+  if (unwritten > (actual.part.element_bytes() < 4 ? 2 + wrong / 32 : 0))
+    add((in_place         ? "The old value is still in "
+         : stores_garbage ? "The garbage is still in "
+                          : "Nothing writes ") +
+        grouped(unwritten) + " of them");
   if (to_keep != 0) add(fmt::format("The task leaves {} of them as they were", grouped(to_keep)));
   add(common_trait(actual, expected, elements.miswritten, text.empty() ? "" : " of the rest"));
   return text;

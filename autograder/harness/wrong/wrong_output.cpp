@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "device/comparison.hpp"
+#include "harness/element.hpp"
+#include "harness/wrong/any_order.hpp"
 #include "harness/wrong/nearby.hpp"
 #include "harness/wrong/places.hpp"
 #include "harness/wrong/values.hpp"
@@ -16,61 +19,100 @@ std::string element_name(const Actual& actual, std::uint64_t index) {
   return fmt::format("`{}[{}]`", actual.storage.name, actual.part.first() + index);
 }
 
-/// "`out[70]`, at (6,2),".
+/// "`out[70]`, at row 2, column 6,".
 std::string placed_name(const Actual& actual, std::uint64_t index) {
   const Dim3 shape = actual.part.shape;
   const std::string name = element_name(actual, index);
   return shape.count() <= shape.x ? name
-                                  : fmt::format("{}, at {},", name, position_text(shape, index));
+                                  : fmt::format("{}, at {},", name, place_text(shape, index));
 }
 
-/// "is 5, and should be 7", with the inputs that have those values.
-std::string difference_text(const Actual& actual, const Expected& expected, std::uint64_t index,
-                            const Workload& workload) {
-  const std::uint64_t width = actual.part.element_bytes;
-  const auto shown = [&](std::span<const std::uint8_t> array) {
-    const auto value = array.subspan(index * width, width);
-    const auto input = input_holding(value, workload);
-    return actual.part.show(value.data()) + (input ? " (the value of " + *input + ')' : "");
-  };
-  const Near near = expected.near ? expected.nears()[index] : Near{};
-  return fmt::format("is {}, and should be {}", shown(actual.bytes),
-                     expected.near
-                         ? fmt::format("{:.7g}, give or take {:.2g}", near.value, near.tolerance)
-                         : shown(expected.bytes));
+/// With the input that has this value.
+std::string value_text(const std::uint8_t* value, const Actual& actual, const Workload& workload) {
+  const auto input = input_holding({value, actual.part.element_bytes()}, workload);
+  return actual.part.show(value) + (input ? " (the value of " + *input + ')' : "");
 }
 
-Finding first_wrong(const Actual& actual, const Expected& expected, std::uint64_t index,
-                    const Workload& workload, const Writes& writes) {
-  // Several threads may write an element, a part each.
-  const std::uint64_t start = index * actual.part.element_bytes;
-  std::uint64_t byte = 0;
-  while (!expected.near && actual.bytes[start + byte] == expected.bytes[start + byte]) ++byte;
+std::string entry_text(const Actual& actual, const Expected& expected, std::uint64_t entry,
+                       const Workload& workload) {
+  const std::uint8_t* const value = expected.entry(entry);
+  if (expected.near == nullptr) return value_text(value, actual, workload);
+  return fmt::format("{}, give or take {}", text_of(value, *expected.near),
+                     text_of(value + expected.near->bytes, *expected.near, 2));
+}
+
+/// The finding on the element at `index`, of which `fault` says what is wrong with its value.
+Finding wrong_element(const Actual& actual, std::uint64_t index, std::uint64_t byte,
+                      const std::string& fault, const Writes& writes) {
   writes.blame(actual.address_of(index) + byte);
   const Writer writer = writes.writer(actual.address_of(index) + byte);
   const bool is_written = writer.by == Writer::kernel || writer.by == Writer::host;
-  if (!is_written && actual.is_garbage(index)) return never_written(actual, index, writes);
+  const bool in_place = actual.part.before != nullptr;
+  if (!is_written && !in_place && actual.is_as_it_was(index))
+    return never_written(actual, index, writes);
 
   constexpr std::uint64_t most_by_hand = 1000;
-  Finding finding{
+  return {
       .kind = Kind::wrong_output,
       .where = writer.where,
-      .message = placed_name(actual, index) + ' ',
+      .message = placed_name(actual, index) + ' ' + fault +
+                 (writer.by != Writer::nothing ? writer_sentence(writer)
+                  : actual.is_as_it_was(index) ? ". Nothing writes it"
+                                               : fmt::format(". Nothing writes its byte {}", byte)),
       .suggestion =
           index < most_by_hand
               ? "Work this element out by hand, and follow the thread that writes it."
               : "All before it are right. Work out what happens at this one for the first time.",
       .stack = writer.by == Writer::kernel ? writer.stack : writes.largest_launch.stack};
-  if (expected.near && expected.nears()[index].must_be_kept()) {
-    finding.message += fmt::format("is overwritten with {}, and must be left as it was",
-                                   actual.part.show(&actual.bytes[start]));
+}
+
+/// Several threads may write an element, a part each.
+std::uint64_t first_wrong_byte(const Actual& actual, const Expected& expected,
+                               std::uint64_t entry) {
+  Comparison comparison = comparison_of(actual, expected);
+  const std::uint64_t index = comparison.index_of(entry);
+  comparison.element.count = 1;
+  while (comparison.holds(index, entry)) ++comparison.element.count;
+  std::uint64_t byte = comparison.element.fields[comparison.element.count - 1].offset;
+  const std::uint8_t* const value = &actual.bytes[index * actual.part.element_bytes()];
+  while (expected.near == nullptr && value[byte] == expected.entry(entry)[byte]) ++byte;
+  return byte;
+}
+
+Finding first_wrong(const Actual& actual, const Expected& expected, std::uint64_t entry,
+                    const Workload& workload, const Writes& writes) {
+  const std::uint64_t index = expected.is_sample ? expected.places[entry] : entry;
+  const std::uint8_t* const value = &actual.bytes[index * actual.part.element_bytes()];
+  if (expected.must_be_kept(entry)) {
+    Finding finding = wrong_element(
+        actual, index, 0,
+        fmt::format("is overwritten with {}, and must be left as it was", actual.part.show(value)),
+        writes);
     finding.suggestion = "Check which threads the guard lets through.";
-  } else {
-    finding.message += difference_text(actual, expected, index, workload);
+    return finding;
   }
-  finding.message += writer.by == Writer::nothing
-                         ? fmt::format(". Nothing writes its byte {}", byte)
-                         : writer_sentence(writer);
+  return wrong_element(actual, index, first_wrong_byte(actual, expected, entry),
+                       fmt::format("is {}, and should be {}", value_text(value, actual, workload),
+                                   entry_text(actual, expected, entry, workload)),
+                       writes);
+}
+
+std::optional<Finding> wrong_in_any_order(const Actual& actual, const Expected& expected,
+                                          const Workload& workload, const Writes& writes) {
+  const Surplus surplus = surplus_of(actual, expected);
+  if (surplus.count == 0) return std::nullopt;
+  const std::uint8_t* const value = &actual.bytes[surplus.first * actual.part.element_bytes()];
+  Finding finding = wrong_element(
+      actual, surplus.first, 0,
+      fmt::format("is {}, which {}", value_text(value, actual, workload),
+                  surplus.is_repeat ? "comes once too often" : "is no part of the result"),
+      writes);
+  finding.message +=
+      fmt::format(". In whatever order, the result lacks {} of its {}, such as {}",
+                  grouped(surplus.count), counted(static_cast<double>(expected.count), "element"),
+                  entry_text(actual, expected, surplus.missing, workload));
+  finding.suggestion =
+      "Follow the thread that has the missing element. Does it get a place of its own?";
   return finding;
 }
 
@@ -121,13 +163,23 @@ Finding never_written(const Actual& actual, std::uint64_t index, const Writes& w
 
 std::optional<Finding> wrong_output(const Actual& actual, const Expected& expected,
                                     const Workload& workload, const Writes& writes) {
+  if (actual.part.reference.any_order)
+    return wrong_in_any_order(actual, expected, workload, writes);
   const auto [index, count] = compare(actual, expected);
   if (count == 0) return std::nullopt;
   Finding finding = first_wrong(actual, expected, index, workload, writes);
+  if (expected.is_sample) {
+    finding.message +=
+        fmt::format(". Of the {} elements that were compared, {} wrong", grouped(expected.count),
+                    count == 1 ? "1 is" : grouped(count) + " are");
+    finding.suggestion =
+        "Smaller sizes are right. Work out what happens at this one for the first time.";
+    return finding;
+  }
   // Of a function that does nothing yet, there is no more to tell.
-  if (writes.largest_launch.kernel.name.empty() && actual.is_garbage(index)) return finding;
+  if (writes.largest_launch.kernel.name.empty() && actual.is_as_it_was(index)) return finding;
   finding.detail = nearby_table(actual, expected, index, workload);
-  if (actual.part.bytes == actual.part.element_bytes) return finding;
+  if (actual.count() == 1) return finding;
   finding.map = all_wrong(actual, expected, writes);
   if (workload.bytes_of(false) > actual.part.bytes)
     finding.map->pattern.insert(0, fmt::format("in `{}`, ", actual.storage.name));

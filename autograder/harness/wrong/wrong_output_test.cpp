@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "device/garbage.hpp"
+#include "harness/element.hpp"
 
 namespace warplab {
 namespace {
@@ -29,17 +30,17 @@ class SpoiltCopy {
       return std::span(reinterpret_cast<const std::uint8_t*>(all.data()), all.size() * sizeof(T));
     };
     const Part part{.bytes = out_.size() * sizeof(T),
-                    .element_bytes = sizeof(T),
+                    .layout = &layout_of<T>(),
                     .shape = shape_,
-                    .number = Number::integer,
                     .show = [](const std::uint8_t* it) {
                       return std::to_string(*reinterpret_cast<const T*>(it));
                     }};
     const auto input = std::make_shared<Part>(part);
-    input->draw = draw_bytes;
+    input->draw = [](auto, auto, auto) {};
     input->drawn = bytes(right);
     const Workload workload{{std::make_shared<Storage>(Storage{.name = "in", .parts = {input}})}};
-    return wrong_output({Storage{"out"}, part, bytes(out_)}, {nullptr, bytes(right)}, workload,
+    return wrong_output({Storage{"out"}, part, bytes(out_)},
+                        {nullptr, bytes(right), nullptr, right.size()}, workload,
                         {Launch{.kernel = {0, "copy"}}})
         .value();
   }

@@ -45,7 +45,7 @@ std::uint64_t Residents::room() const {
 
 std::uint64_t Residents::admit() {
   environment.counts.ops += pool.ops_to_start();
-  return started_++;
+  return grid.excerpt.empty() ? started_++ : grid.excerpt[started_++];
 }
 
 void Residents::charge(const Block* block, const Turn& turn) {
@@ -78,7 +78,7 @@ bool Residents::end_round() {
   }
   if (environment.progress) {
     environment.progress(static_cast<double>(started_ - running.size()) /
-                         static_cast<double>(grid.launch.grid.count()));
+                         static_cast<double>(grid.blocks_to_run()));
   }
   return stalled;
 }

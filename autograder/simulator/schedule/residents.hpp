@@ -15,7 +15,7 @@ class Residents {
   Residents(const Grid& launched, Environment& place)
       : grid(launched), environment(place), pool(launched, place) {}
 
-  [[nodiscard]] std::uint64_t unstarted() const { return grid.launch.grid.count() - started_; }
+  [[nodiscard]] std::uint64_t unstarted() const { return grid.blocks_to_run() - started_; }
   [[nodiscard]] bool all_done() const { return unstarted() == 0 && running.empty(); }
 
   /// How many more could start now.

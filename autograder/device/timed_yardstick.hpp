@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/gpu_tools.hpp"
+#include "model/yardstick.hpp"
 
 namespace warplab {
 
@@ -25,16 +26,43 @@ struct CopyLayout {
   std::size_t buffers;
 };
 
-/// The cudaMemcpy of which a share is a share.
-class TimedCopy {
+/// The work of which a share is a share.
+class TimedYardstick {
+ public:
+  virtual ~TimedYardstick() = default;
+
+  /// Starts it once more, between two events.
+  virtual void run() = 0;
+
+  /// What the last run took for all of the task's work, once the GPU has been awaited.
+  [[nodiscard]] virtual double seconds() const = 0;
+};
+
+/// Multiply-adds that wait for nothing, on every multiprocessor (probes.cu).
+class TimedPeak : public TimedYardstick {
+ public:
+  TimedPeak(GpuModule probes, const TaskWork& work);
+
+  void run() override;
+  [[nodiscard]] double seconds() const override { return watch_.seconds() * stretch_; }
+
+ private:
+  GpuModule probes_;
+  bool doubles_;
+  unsigned blocks_;
+  int steps_;
+  double stretch_;  // The task's operations, over those of a run.
+  GpuMemory sums_;
+  GpuStopwatch watch_;
+};
+
+/// A cudaMemcpy within the device.
+class TimedCopy : public TimedYardstick {
  public:
   TimedCopy(const GpuTools& tools, std::uint64_t moved, std::uint64_t seed);
 
-  /// Starts the next copy, between two events.
-  void run();
-
-  /// What the last one took for `moved` bytes, once the GPU has been awaited.
-  [[nodiscard]] double seconds() const;
+  void run() override;
+  [[nodiscard]] double seconds() const override;
 
  private:
   std::uint64_t moved_;

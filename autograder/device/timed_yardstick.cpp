@@ -1,7 +1,11 @@
-#include "device/timed_copy.hpp"
+#include "device/timed_yardstick.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
+
+#include "device/probe_sums.hpp"
 
 namespace warplab {
 namespace {
@@ -23,6 +27,32 @@ CopyLayout::CopyLayout(std::uint64_t moved, std::uint64_t free_bytes)
 std::pair<std::size_t, std::size_t> CopyLayout::pair(std::size_t turn) const {
   const std::size_t distance = 1 + turn / buffers % (buffers - 1);
   return {turn % buffers, (turn + distance) % buffers};
+}
+
+TimedPeak::TimedPeak(GpuModule probes, const TaskWork& work)
+    : probes_(std::move(probes)),
+      doubles_(work.yardstick == Yardstick::double_peak),
+      sums_(sizeof(ProbeSums)) {
+  constexpr double unrolled_steps = 16;
+  const Machine gpu = gpu_properties();
+  blocks_ = gpu.multiprocessors * (gpu.threads_per_multiprocessor / probe_threads);
+  const double each_step = 2.0 * probe_chains * probe_threads * blocks_;
+  const double steps = static_cast<double>(work.flops) / each_step;
+  steps_ = static_cast<int>(std::ceil(steps / unrolled_steps) * unrolled_steps);
+  stretch_ = steps / steps_;
+}
+
+void TimedPeak::run() {
+  float single = 0.5F;
+  double twice = 0.5;
+  Address sums = sums_.address();
+  std::array<void*, 3> arguments{doubles_ ? static_cast<void*>(&twice) : &single, &steps_, &sums};
+  CUfunction kernel = probes_.kernel(doubles_ ? "multiply_doubles" : "multiply_floats");
+  watch_.start();
+  require_success(cuda_driver().cuLaunchKernel(kernel, blocks_, 1, 1, probe_threads, 1, 1, 0,
+                                               nullptr, arguments.data(), nullptr),
+                  "launch a kernel");
+  watch_.stop();
 }
 
 TimedCopy::TimedCopy(const GpuTools& tools, std::uint64_t moved, std::uint64_t seed)
