@@ -1,9 +1,9 @@
 """Measures the forecast's test answers on this machine's GPU. See docs/forecast.md.
 
-    python3 tests/forecast/record FOLDER [--counts]
+    python3 tests/forecast/record FOLDER [--counts] [--lessons 13 14]
 
 It writes FOLDER/<gpu>.tsv with each answer's share, and with --counts FOLDER/counts.tsv with what
-Nsight Compute says of each kernel. It needs nvcc, and no build of warplab.
+Nsight Compute says of each kernel. With --lessons, the rows of the others stay. It needs nvcc, and no build of warplab.
 """
 
 import argparse
@@ -89,23 +89,29 @@ def counts_of(answers: list[Answer], command: list[object]) -> list[list[object]
 
 
 def write_table(file: Path, rows: list[list[object]]) -> None:
-    file.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
+    """Keeps the file's rows of other lessons. The first row is the heading."""
+    lessons = {row[0] for row in rows}
+    old = [line.split("\t") for line in file.read_text().splitlines()] if file.exists() else []
+    body = sorted([row for row in old if row[0] not in lessons] + rows[1:], key=lambda row: row[0])
+    file.write_text("".join("\t".join(map(str, row)) + "\n" for row in [rows[0], *body]))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--counts", action="store_true")
+    parser.add_argument("--lessons", nargs="+", type=int)
     arguments = parser.parse_args()
     query = output_of("nvidia-smi", "--id=0", "--query-gpu=name,compute_cap", "--format=csv,noheader")
     gpu, capability = query.strip().split(", ")
     nvcc = ["nvcc", "-std=c++17", "-w", "--expt-relaxed-constexpr", "--extended-lambda", "-lineinfo",
             "-cudart=shared", f"-gencode=arch=compute_75,code=sm_{capability.replace('.', '')}"]
-    lessons = sorted(folder.name for folder in (HERE.parent / "answers").iterdir())
+    lessons = sorted(folder.name for folder in (HERE.parent / "answers").iterdir()
+                     if not arguments.lessons or int(folder.name[:2]) in arguments.lessons)
     answers = [answer for lesson in lessons for answer in answers_to(lesson)]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         runner = Path(scratch) / "runner"
-        output_of(*nvcc, f"-I{ROOT / 'autograder'}", HERE / "runner.cu", "-ldl", "-o", runner)
+        output_of(*nvcc, f"-I{ROOT / 'autograder'}", f"-I{ROOT}", "-O2", HERE / "runner.cu", "-ldl", "-o", runner)
         built = pool.map(lambda at: build(answers[at], Path(scratch) / str(at), nvcc),
                          range(len(answers)))
         pairs = list(zip(answers, built))

@@ -16,12 +16,16 @@
 #include <vector>
 
 #include "device/garbage.hpp"
+#include "device/probes.cu"
+#include "lessons/13-convolution/task.hpp"
+#include "lessons/16-sparse-matvec/patterns.hpp"
 
 constexpr size_t mib = 1 << 20;
 constexpr int blocks = 1024;
 constexpr int block_size = 256;
 constexpr int warm_up_calls = 2;
 constexpr int samples = 16;
+constexpr float long_milliseconds = 10;  // One sample of that is precise enough.
 
 __global__ void next_answer() {}
 
@@ -58,6 +62,7 @@ char* const copies = allocate(6 * 256 * mib);
 struct Call {
   std::function<void()> run;
   size_t moved;
+  double flops = 0;  // If its share is of the peak.
 };
 
 template <typename... Args>
@@ -65,7 +70,43 @@ Call call(void* function, size_t moved, Args... args) {
   return {[=] { reinterpret_cast<void (*)(Args...)>(function)(args...); }, moved};
 }
 
-Call prepare(int lesson, void* function, int percent_equal) {
+// Floats from -1 to 1, since a GPU draws less power for zeros.
+__global__ void prepare_reals(float* values, size_t n) {
+  for (size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    values[i] = static_cast<int32_t>(warplab::noise(1, i)) * 0x1p-31F;
+}
+
+Call sparse_product(void* function, bool skewed) {
+  constexpr size_t rows = 2 * mib;
+  const auto on_gpu = [](patterns::Pattern pattern) {
+    const patterns::Csr csr = patterns::matrix(pattern, rows);
+    char* const both = allocate(256 * mib);
+    cudaMemcpy(both, csr.row_starts.data(), 4 * (rows + 1), cudaMemcpyHostToDevice);
+    cudaMemcpy(both + 16 * mib, csr.columns.data(), 4 * csr.columns.size(), cudaMemcpyHostToDevice);
+    return std::pair(both, csr.columns.size());
+  };
+  static const auto even = on_gpu(patterns::even), heavy_tailed = on_gpu(patterns::heavy_tailed);
+  const auto [matrix, nonzeros] = skewed ? heavy_tailed : even;
+  return call(function, 8 * nonzeros + 12 * rows, matrix, matrix + 16 * mib, in, in + 256 * mib, out, rows, nonzeros);
+}
+
+Call prepare_with_reals(int lesson, void* function, bool skewed) {
+  prepare_reals<<<blocks, block_size>>>(reinterpret_cast<float*>(in), 80 * mib);
+  const size_t side = 4096;
+  const size_t bytes = 512 * mib;
+  if (lesson == 16) return sparse_product(function, skewed);
+  if (lesson == 15) return call(function, bytes, in, out, 4 * side, side);
+  if (lesson == 14) {
+    return {call(function, 0, in, in + 64 * mib, out, side, side, side).run, 0, 2.0 * side * side * side};
+  }
+  Filter filter;
+  cudaMemcpy(&filter, in, sizeof filter, cudaMemcpyDeviceToHost);
+  return call(function, bytes, in, out, filter, 2 * side, 2 * side);
+}
+
+// Lessons 11 and 16 have a second input, which is skewed.
+Call prepare(int lesson, void* function, bool skewed) {
+  if (lesson >= 13) return prepare_with_reals(lesson, function, skewed);
   const size_t words = 64 * mib;
   const size_t points = 21 * mib;
   const uint64_t limit = lesson == 5 ? 32 : uint64_t{1} << 32;
@@ -82,7 +123,7 @@ Call prepare(int lesson, void* function, int percent_equal) {
       return call(function, size_t{8} * 502 * 502 * 256, in, 512, 512, 266, 0.8F, 0.4F);
     case 10: return call(function, 8 * words, in, out, 2 * words);
     case 11:
-      prepare_values<<<blocks, block_size>>>(in, 4 * words, 256, percent_equal);
+      prepare_values<<<blocks, block_size>>>(in, 4 * words, 256, skewed ? 25 : 0);
       return call(function, 4 * words, in, out, 4 * words);
     case 12: return call(function, 8 * words, in, out, words, out + 4 * words);
     default: return call(function, 8 * words, in, out, words);
@@ -102,13 +143,23 @@ double milliseconds(const std::function<void(int)>& work) {
     cudaEventRecord(stop);
     if (cudaEventSynchronize(stop) != cudaSuccess) std::abort();
     cudaEventElapsedTime(&times[turn], start, stop);
+    if (turn == 1 && times[turn] > long_milliseconds) return times[turn];
   }
   std::sort(times.begin() + warm_up_calls, times.end());
   const auto first = times.begin() + warm_up_calls + samples / 4;
   return std::accumulate(first, first + samples / 2, 0.0) / (samples / 2);
 }
 
+double peak_milliseconds(double flops) {
+  cudaDeviceProp gpu{};
+  cudaGetDeviceProperties(&gpu, 0);
+  const int peak_blocks = gpu.multiProcessorCount * (gpu.maxThreadsPerMultiProcessor / warplab::probe_threads);
+  const int steps = flops / (2.0 * warplab::probe_chains * warplab::probe_threads * peak_blocks);
+  return milliseconds([&](int) { multiply_floats<<<peak_blocks, warplab::probe_threads>>>(0.5F, steps, nullptr); });
+}
+
 double share_of(const Call& answer) {
+  if (answer.flops != 0) return peak_milliseconds(answer.flops) / milliseconds([&](int) { answer.run(); });
   const size_t bytes = answer.moved / 2 / (mib / 8) * (mib / 8);
   const size_t capped = std::min(bytes, 256 * mib);
   const double copy = milliseconds([&](int turn) {
@@ -123,14 +174,14 @@ int main(int count, char** words) {
   for (int at = 2; at + 1 < count; at += 2) {
     const int lesson = std::atoi(words[at]);
     void* const function = *static_cast<void**>(dlsym(dlopen(words[at + 1], RTLD_NOW), "answer"));
-    const Call answer = prepare(lesson, function, 0);
+    const Call answer = prepare(lesson, function, false);
     if (std::string(words[1]) == "once") {
       next_answer<<<1, 1>>>();
       answer.run();
       continue;
     }
     double share = share_of(answer);
-    if (lesson == 11) share = std::min(share, share_of(prepare(lesson, function, 25)));
+    if (lesson == 11 || lesson == 16) share = std::min(share, share_of(prepare(lesson, function, true)));
     std::printf("%.4f\n", share);
   }
   return cudaDeviceSynchronize() == cudaSuccess ? 0 : 1;
