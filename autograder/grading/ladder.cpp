@@ -24,7 +24,7 @@ Shares ladder_shares(const std::string& printed) {
 
 Shares time_ladder(const Lesson& lesson, const std::string& gpu_lock) {
   const std::string example = lesson.folder() / "example.cu";
-  if (read_file(example).find("ladder::time(") == std::string::npos) return {};
+  if (read_file(example).find("ladder::time") == std::string::npos) return {};
   const ScratchFolder folder;
   const auto step = [&](std::vector<std::string> arguments) {
     const Outcome outcome = run({std::move(arguments), folder.path()}, std::chrono::minutes(5));
