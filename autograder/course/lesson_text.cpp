@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <regex>
 #include <set>
@@ -22,6 +23,12 @@ using markdown::Type;
 constexpr std::string_view directive_start = "<?warplab ";
 constexpr std::string_view directive_end = " ?>";
 
+// Stands for each `>` in a directive, such as that of `tile<32>`, which would end the HTML.
+constexpr char hidden_bracket = '\x02';
+
+constexpr std::array directive_names{"\\snippet",   "\\lanes",      "\\shares",   "\\roofline",
+                                     "\\occupancy", "\\divergence", "\\hierarchy"};
+
 std::vector<std::string> words_in(const std::string& text) {
   std::istringstream stream(text);
   std::vector<std::string> words;
@@ -34,6 +41,7 @@ std::string unmarked(std::string text) {
     text.erase(at, directive_start.size());
     text.erase(std::min(text.find(directive_end, at), text.size()), directive_end.size());
   }
+  std::ranges::replace(text, hidden_bracket, '>');
   return text;
 }
 
@@ -53,9 +61,8 @@ struct LessonSource {
     std::vector<std::string> marked = lines;
     for (std::string& line : marked) {
       const std::vector<std::string> words = words_in(line);
-      if (words.empty() ||
-          (words[0] != "\\snippet" && words[0] != "\\lanes" && words[0] != "\\shares"))
-        continue;
+      if (words.empty() || std::ranges::count(directive_names, words[0]) == 0) continue;
+      std::ranges::replace(line, '>', hidden_bracket);
       line.insert(line.find('\\'), directive_start).append(directive_end);
     }
     tree = markdown::parse(fmt::format("{}", fmt::join(marked, "\n")));
@@ -105,11 +112,23 @@ void parse_directive(const Node& node, LessonText& parsed) {
   if (words.front() == "\\snippet") {
     if (words.size() == 3) return parsed.snippets.push_back({node.line, path, words[2]});
     usage = "FILE NAME";
-  } else if (words.front() == "\\lanes") {
-    const auto figure = figure_named(text.substr(text.find(path) + path.size()));
-    if (figure && figure->measure == Measure::each)
-      return parsed.lanes.push_back({node.line, path, *figure});
+  } else if (words.front() == "\\lanes" || words.front() == "\\divergence") {
+    const auto figure =
+        figure_named(text.substr(text.find(path, words.front().size()) + path.size()));
+    if (figure && figure->measure == Measure::each) {
+      if (words.front() == "\\lanes") return parsed.lanes.push_back({node.line, path, *figure});
+      return parsed.pictures.push_back({node.line, PictureKind::divergence, path, {}, *figure});
+    }
     usage = "FILE SNIPPET SPACE OP [#N]";
+  } else if (words.front() == "\\roofline" || words.front() == "\\occupancy") {
+    const PictureKind kind =
+        words.front() == "\\roofline" ? PictureKind::roofline : PictureKind::occupancy;
+    if (words.size() > 2)
+      return parsed.pictures.push_back({node.line, kind, path, {words.begin() + 2, words.end()}});
+    usage = "FILE KERNEL...";
+  } else if (words.front() == "\\hierarchy") {
+    if (words.size() == 1) return parsed.pictures.push_back({node.line, PictureKind::hierarchy});
+    usage = "alone";
   } else {
     const std::vector<std::string> folders = split(path, '/');
     if (folders.size() > 1 && folders[0] == "lessons")
@@ -262,10 +281,11 @@ Node lesson_tree(std::string_view source, const Resolver& resolver) {
     if (!is_directive(node)) return;
     LessonText one;
     parse_directive(node, one);
-    node = !one.snippets.empty() ? resolver.snippet(one.snippets.front())
-           : !one.lanes.empty()  ? resolver.lanes(one.lanes.front())
-           : !one.shares.empty() ? resolver.shares(one.shares.front())
-                                 : resolver.malformed(one.faults.front());
+    node = !one.snippets.empty()   ? resolver.snippet(one.snippets.front())
+           : !one.lanes.empty()    ? resolver.lanes(one.lanes.front())
+           : !one.shares.empty()   ? resolver.shares(one.shares.front())
+           : !one.pictures.empty() ? resolver.picture(one.pictures.front())
+                                   : resolver.malformed(one.faults.front());
   });
   return tree;
 }

@@ -67,6 +67,18 @@ struct SharesDirective {
   bool tuned = false;
 };
 
+enum class PictureKind : std::uint8_t { roofline, occupancy, divergence, hierarchy };
+
+/// The directives `roofline FILE KERNEL...`, `occupancy FILE KERNEL...`, `divergence FILE SNIPPET
+/// SPACE OP [#N]` and `hierarchy`.
+struct PictureDirective {
+  int line = 0;
+  PictureKind kind = PictureKind::roofline;
+  std::filesystem::path file{};  ///< From the course's root.
+  std::vector<std::string> kernels{};
+  FigureName access{};
+};
+
 /// A question under "Predict". Its parts are Markdown, with their directives still in them.
 struct Question {
   int line = 0;
@@ -86,6 +98,7 @@ struct LessonText {
   std::vector<SnippetDirective> snippets;
   std::vector<LanesDirective> lanes;
   std::vector<SharesDirective> shares;
+  std::vector<PictureDirective> pictures;
   std::vector<Question> questions;
   std::vector<TextFault> faults;  ///< Counts that are not held, and what could not be parsed.
 };
@@ -97,6 +110,7 @@ struct Resolver {
   std::function<markdown::Node(const SnippetDirective&)> snippet;
   std::function<markdown::Node(const LanesDirective&)> lanes;
   std::function<markdown::Node(const SharesDirective&)> shares;
+  std::function<markdown::Node(const PictureDirective&)> picture;
   std::function<markdown::Node(const TextFault&)> malformed;
 };
 

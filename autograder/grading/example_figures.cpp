@@ -6,6 +6,7 @@
 #include <set>
 
 #include "course/course.hpp"
+#include "course/gpus.hpp"
 #include "course/snippet.hpp"
 #include "course/stored.hpp"
 #include "grading/explain.hpp"
@@ -16,12 +17,18 @@
 
 namespace warplab {
 
-struct KeptFigures {
-  std::string made_from;
-  std::vector<LineCost> lines;
-};
+// NOLINTBEGIN(misc-use-internal-linkage): nlohmann finds these by their argument's namespace.
+WARPLAB_DEFINE_JSON(ExampleProfile, kernels, requests, notes)
 
-WARPLAB_DEFINE_JSON(KeptFigures, made_from, lines)
+void to_json(Json& json, const KeptFigures& value) {
+  json = {{"made_from", value.made_from}, {"lines", value.lines}, {"profile", value.profile}};
+}
+
+void from_json(const Json& json, KeptFigures& value) {
+  value = {json.at("made_from"), json.at("lines"),
+           json.value("profile", std::optional<ExampleProfile>())};
+}
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 
@@ -50,6 +57,13 @@ std::vector<LineCost> lines_in_example(const std::filesystem::path& file, const 
   });
   std::ranges::stable_sort(lines, {}, [](const LineCost& line) { return line.where.line; });
   return lines;
+}
+
+bool text_needs_profile(const std::filesystem::path& example) {
+  const std::filesystem::path text = example.parent_path() / "lesson.md";
+  return exists(text) &&
+         std::ranges::any_of(parse_lesson_text(read_file(text)).pictures,
+                             [](const PictureDirective& picture) { return !picture.file.empty(); });
 }
 
 bool ran_well(const Explanation& run) {
@@ -82,35 +96,54 @@ void keep_figures(const std::filesystem::path& file, const KeptFigures& figures)
 
 }  // namespace
 
-ExampleRun run_example(const std::filesystem::path& file) {
-  return {origin_of_figures(file), explain({.build = {{file}}})};
+ExampleRun run_example(const std::filesystem::path& file, bool profiled) {
+  ExampleRun run{origin_of_figures(file), {}};
+  ExplainOptions options{.build = {{file}}};
+  if (profiled || text_needs_profile(file)) {
+    options.gpu = target_machine(file.parent_path().parent_path().parent_path(), "");
+    options.on_requests = [&](const RequestRecord& record) { run.requests = record; };
+    run.requests.emplace();
+  }
+  run.explanation = explain(options);
+  return run;
 }
 
 void ExampleFigures::use(const std::filesystem::path& example, const ExampleRun& run) {
   const std::filesystem::path file = root_ / example;
-  lines_[file] = lines_in_example(file, run.explanation);
-  if (ran_well(run.explanation))
-    keep_figures(store_of(root_, file), {run.made_from, lines_.at(file)});
+  const Explanation& shown = run.explanation;
+  KeptFigures kept{run.made_from, lines_in_example(file, shown), std::nullopt};
+  if (run.requests) kept.profile = {shown.kernels, *run.requests, shown.notes};
+  figures_[file] = kept;
+  // What stood in the way of a profile, such as a missing tool, may be mended.
+  if (shown.kernels.empty()) kept.profile.reset();
+  if (ran_well(shown)) keep_figures(store_of(root_, file), kept);
 }
 
-const std::vector<LineCost>& ExampleFigures::lines_of(const std::filesystem::path& file) {
-  if (lines_.contains(file)) return lines_.at(file);
+const KeptFigures& ExampleFigures::figures_of(const std::filesystem::path& file, bool profiled) {
+  const auto will_do = [&](const KeptFigures& figures) { return figures.profile || !profiled; };
+  if (figures_.contains(file) && will_do(figures_.at(file))) return figures_.at(file);
+  if (!exists(file)) throw Error("there is no {}", file.lexically_relative(root_).string());
   const auto kept = read_kept_figures(store_of(root_, file));
-  if (kept && kept->made_from == origin_of_figures(file)) return lines_[file] = kept->lines;
+  if (kept && will_do(*kept) && kept->made_from == origin_of_figures(file))
+    return figures_[file] = *kept;
 
-  const ExampleRun run = run_example(file);
+  const ExampleRun run = run_example(file, profiled);
   if (!ran_well(run.explanation)) {
     throw Error("{0} does not run as it should. To see why: ./warplab explain {0}",
                 file.lexically_relative(root_).string());
   }
   use(file, run);
-  return lines_.at(file);
+  return figures_.at(file);
+}
+
+const ExampleProfile& ExampleFigures::profile(const std::filesystem::path& example) {
+  return figures_of(root_ / example, true).profile.value();
 }
 
 std::vector<LineCost> ExampleFigures::lines_named(const std::filesystem::path& example,
                                                   const FigureName& name) {
   const Snippet snippet = read_snippet(root_ / example, name.snippet);
-  std::vector<LineCost> lines = lines_of(root_ / example);
+  std::vector<LineCost> lines = figures_of(root_ / example, false).lines;
   std::erase_if(lines, [&](const LineCost& line) {
     return line.space != name.space || line.operation != name.operation ||
            line.where.line < snippet.first_line || line.where.line > snippet.last_line;

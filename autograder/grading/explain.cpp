@@ -31,9 +31,10 @@ Explanation run_compiled(const Program& compiled, bool for_the_gpu, const Explai
     machine.speeds.reset();
   }
   machine.memory_bytes = options.memory_mib << 20;
-  write_file(
-      settings,
-      dump({{"program", program}, {"machine", machine}, {"instructions", options.instructions}}));
+  write_file(settings, dump({{"program", program},
+                             {"machine", machine},
+                             {"instructions", options.instructions},
+                             {"log_requests", options.on_requests != nullptr}}));
   Command command{.arguments = {program.executable},
                   .environment = {{"WARPLAB_EXPLAIN", settings}},
                   .interactive = true};
@@ -56,6 +57,7 @@ Explanation run_compiled(const Program& compiled, bool for_the_gpu, const Explai
     const Json message = Json::parse(*line, nullptr, false);
     const std::string topic = message.is_object() ? message.value("say", "") : "";
     if (topic == "explanation") explanation = message.at("explanation");
+    if (topic == "requests" && options.on_requests) options.on_requests(message.at("record"));
     if (topic == "heap") heap = message.at("extent");
     if (topic == "progress" && options.on_progress)
       options.on_progress(message.at("text").get<std::string>());

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grading/launch/launches.hpp"
+#include "model/request_record.hpp"
 #include "model/result.hpp"
 #include "process/compiler.hpp"
 
@@ -25,6 +26,7 @@ struct ExplainOptions {
   std::function<void(std::string_view)> on_progress{};
   Machine gpu = default_machine();  ///< If it has speeds, the kernels are profiled.
   Launches launches{};              ///< If it has calls, they run in place of `main`.
+  std::function<void(const RequestRecord&)> on_requests{};  ///< Without it, none are logged.
 };
 
 /// Compiles a program, and runs it on the simulator. If it does not compile, that is the one

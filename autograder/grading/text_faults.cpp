@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "course/reply.hpp"
+#include "grading/lesson_pictures.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
@@ -13,9 +14,10 @@ namespace {
 constexpr std::size_t least_questions = 2;
 constexpr std::size_t most_questions = 3;
 
-void require_timed_kernels(const std::filesystem::path& root, const SharesDirective& directive) {
-  const std::string code = read_file(root / "lessons" / directive.lesson / "example.cu");
-  for (const std::string& kernel : directive.kernels) {
+void require_timed_kernels(const std::filesystem::path& example,
+                           const std::vector<std::string>& kernels) {
+  const std::string code = read_file(example);
+  for (const std::string& kernel : kernels) {
     // A name may reach ladder::time through a table of steps.
     if (code.find("ladder::time(") == std::string::npos ||
         code.find('"' + kernel + '"') == std::string::npos)
@@ -45,7 +47,7 @@ void require_answer(const Question& question) {
 
 std::vector<TextFault> text_faults(const Lesson& lesson, const LessonText& text,
                                    ExampleFigures& figures) {
-  std::vector<TextFault> faults = text.faults;
+  std::vector<TextFault> faults;
   const auto hold_each = [&](const auto& items, const auto& require) {
     for (const auto& item : items) {
       try {
@@ -55,6 +57,14 @@ std::vector<TextFault> text_faults(const Lesson& lesson, const LessonText& text,
       }
     }
   };
+  hold_each(text.pictures, [&](const PictureDirective& picture) {
+    lesson_picture(picture, figures);
+    if (picture.kind == PictureKind::roofline)
+      require_timed_kernels(lesson.root / picture.file, picture.kernels);
+  });
+  // A text opts in to the other demands by holding a number.
+  if (text.held.empty()) return faults;
+  faults.insert(faults.end(), text.faults.begin(), text.faults.end());
   hold_each(text.held, [&](const HeldNumber& number) {
     require_right_value(number, figures.figure(lesson.folder() / "example.cu", number.figure));
   });
@@ -62,7 +72,8 @@ std::vector<TextFault> text_faults(const Lesson& lesson, const LessonText& text,
     figures.costliest_request(lanes.file, lanes.figure);
   });
   hold_each(text.shares, [&](const SharesDirective& shares) {
-    (shares.tuned ? require_other_answers : require_timed_kernels)(lesson.root, shares);
+    if (shares.tuned) return require_other_answers(lesson.root, shares);
+    require_timed_kernels(lesson.root / "lessons" / shares.lesson / "example.cu", shares.kernels);
   });
   hold_each(text.questions, require_answer);
   if (text.questions.size() < least_questions || text.questions.size() > most_questions) {

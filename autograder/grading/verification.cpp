@@ -247,9 +247,8 @@ std::vector<Claim> verify(const std::vector<Lesson>& lessons, const CheckOptions
       add([&, step] { return without_step(lesson, step.first, step.second, options); });
     for (const Path& file : answers(lesson, "other")) add_answer(file, correct_answer);
     for (const Path& file : answers(lesson, "mistakes")) add_answer(file, mistake);
-    // A text opts in to these demands by holding a number.
     const LessonText text = parse_lesson_text(read_file(lesson.folder() / "lesson.md"));
-    if (!text.held.empty())
+    if (!text.held.empty() || !text.pictures.empty())
       add([&, text, run] { return numbers_in_text(lesson, text, run.get()); });
   }
   claims.resize(jobs.size());

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "model/figures.hpp"
+#include "report/log_axis.hpp"
 #include "report/profile_text.hpp"
 
 namespace warplab {
@@ -30,32 +31,13 @@ Json unit_values(const KernelProfile& kernel, Limit unit) {
           {"is_limit", kernel.limit == unit}};
 }
 
-/// An axis of whole decades.
-struct LogAxis {
-  int first = 0;
-  int last = 0;
-  double from = 0;  ///< Where the first lies in the picture,
-  double to = 0;    ///< and the last.
-
-  void take_in(double value) {
-    first = std::min(first, static_cast<int>(std::floor(std::log10(value))));
-    last = std::max(last, static_cast<int>(std::ceil(std::log10(value))));
-  }
-
-  [[nodiscard]] double at(double value) const {
-    return from + (to - from) * (std::log10(value) - first) / (last - first);
-  }
-
-  [[nodiscard]] Json ticks() const {
-    constexpr int most_steps = 6;
-    Json values;
-    for (int power = first; power <= last; power += (last - first - 1) / most_steps + 1) {
-      const double value = std::pow(10, power);
-      values.push_back({{"at", coordinate(at(value))}, {"label", scaled_text(value)}});
-    }
-    return values;
-  }
-};
+Json tick_values(const LogAxis& axis) {
+  constexpr int most_steps = 6;
+  Json values;
+  for (const double value : axis.ticks(most_steps))
+    values.push_back({{"at", coordinate(axis.at(value))}, {"label", scaled_text(value)}});
+  return values;
+}
 
 }  // namespace
 
@@ -115,8 +97,8 @@ Json roofline_values(const KernelProfile& kernel, const Roofs& roofs) {
   if (has_point) y.take_in(reached);
 
   const double slope = std::atan2(y.at(peak) - y.at(left * bytes_per_s), x.at(ridge) - x.at(left));
-  Json values{{"x_ticks", x.ticks()},
-              {"y_ticks", y.ticks()},
+  Json values{{"x_ticks", tick_values(x)},
+              {"y_ticks", tick_values(y)},
               {"start_y", coordinate(y.at(left * bytes_per_s))},
               {"ridge_x", coordinate(x.at(ridge))},
               {"peak_y", coordinate(y.at(peak))},

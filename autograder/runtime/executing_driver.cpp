@@ -9,6 +9,7 @@
 
 #include "analysis/costs/cost_findings.hpp"
 #include "analysis/costs/costs.hpp"
+#include "analysis/costs/request_log.hpp"
 #include "analysis/fault_checks.hpp"
 #include "device/simulated_device.hpp"
 #include "forecast/forecaster.hpp"
@@ -43,6 +44,10 @@ class ExecutingDriver : public Driver {
         instructions_(settings.at("instructions")) {
     device_.environment().observers = checks_.observers();
     device_.environment().observers.push_back(&costs_);
+    if (settings.value("log_requests", false)) {
+      device_.environment().observers.push_back(&requests_.emplace());
+      costs_.on_request = std::bind_front(&RequestLog::add, &*requests_);
+    }
     if (properties().speeds) device_.environment().everywhere = &sampler_;
     device_.environment().print = [](std::string_view text) {
       std::fwrite(text.data(), 1, text.size(), stdout);
@@ -212,6 +217,7 @@ class ExecutingDriver : public Driver {
     if (!explanation.kernels.empty()) explanation.roofs = forecast::roofs_of(properties());
     forecast::order_by_gain(explanation.findings, explanation.kernels);
     publish(explanation);
+    if (requests_) tell({{"say", "requests"}, {"record", requests_->record()}});
   }
 
  private:
@@ -260,6 +266,7 @@ class ExecutingDriver : public Driver {
   SimulatedDevice device_;
   FaultChecks checks_{device_.memory()};
   Costs costs_{device_.program(), true};
+  std::optional<RequestLog> requests_;
   forecast::Sampler sampler_{device_.memory(), device_.properties()};
   std::uint64_t instructions_;
   bool can_bypass_legacy_stream_ = can_bypass_legacy_stream();

@@ -8,11 +8,13 @@
 #include "course/lesson_text.hpp"
 #include "course/snippet.hpp"
 #include "grading/example_figures.hpp"
+#include "grading/lesson_pictures.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"
+#include "site/lesson_figure.hpp"
 #include "site/markdown_html.hpp"
 #include "site/request_picture.hpp"
 #include "site/share_figure.hpp"
@@ -126,11 +128,15 @@ Node Draft::resolved(std::string_view source) {
   const auto shares = [&](const SharesDirective& directive) {
     return markup_node(share_figure(page_.root, directive));
   };
+  const auto picture = [&](const PictureDirective& directive) {
+    return from_example(
+        directive, [&] { return markup_node(lesson_figure(lesson_picture(directive, figures))); });
+  };
   // The text's other faults are in held numbers, which are for `verify` to judge.
   const auto malformed = [&](const TextFault& fault) -> Node {
     throw Error("{}:{}: {}", page_.source.string(), fault.line, fault.message);
   };
-  return lesson_tree(source, {snippet, lanes, shares, malformed});
+  return lesson_tree(source, {snippet, lanes, shares, picture, malformed});
 }
 
 std::string Draft::exercise_aids(std::string_view contract) {

@@ -20,6 +20,12 @@ std::string line(std::string_view style, double x1, double y1, double x2, double
                      style, x1, y1, x2, y2);
 }
 
+std::string dot(std::string_view style, double x, double y) {
+  return fmt::format(R"(<circle class="{}" cx="{:.2f}%" cy="{:g}" r="5"/>)"
+                     "\n",
+                     style, x, y);
+}
+
 std::string label(std::string_view style, double x, double y, std::string_view text,
                   Extras extras) {
   return render_html("site/label.svg", {{"style", style},

@@ -6,7 +6,7 @@
 #include "model/json.hpp"
 
 /// Pictures whose x is in percent and whose y is in pixels: they fit any width, and their text
-/// keeps its size. A style is a class of docs/site/pictures.css.
+/// keeps its size. A style is a class of docs/site/pictures.css or figures.css.
 namespace warplab::svg {
 
 struct Picture {
@@ -16,6 +16,7 @@ struct Picture {
 
 std::string box(std::string_view style, double x, double width, double y, double height);
 std::string line(std::string_view style, double x1, double y1, double x2, double y2);
+std::string dot(std::string_view style, double x, double y);
 
 /// Words that go with a label's text.
 struct Extras {

@@ -125,7 +125,8 @@ Costs::Tally& Costs::tally_of(const sim::Access& access, Space space, OpCosts& c
 }
 
 void Costs::count(const Request& request, const sim::Access& access, AtomicStyle style,
-                  Tally& tally) {
+                  Tally& tally) const {
+  if (on_request) on_request(access, request);
   const RequestCost paid = cost_of(request, style);
   ++tally.traffic.requests;
   tally.traffic.cost += paid.cost;

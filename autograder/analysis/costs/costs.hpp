@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <vector>
@@ -23,6 +24,9 @@ class Costs : public sim::Observer {
 
   void on_launch(const sim::Grid& grid) override;
   void on_access(const sim::Access& access) override;
+
+  /// Is told of each request that is counted.
+  std::function<void(const sim::Access&, const Request&)> on_request;
 
   /// Forgets the counts. What was worked out from each kernel's code is kept.
   void restart();
@@ -52,8 +56,8 @@ class Costs : public sim::Observer {
   };
 
   Tally& tally_of(const sim::Access& access, Space space, OpCosts& costs);
-  static void count(const Request& request, const sim::Access& access, AtomicStyle style,
-                    Tally& tally);
+  void count(const Request& request, const sim::Access& access, AtomicStyle style,
+             Tally& tally) const;
 
   const Program& program_;
   ArrayNames names_;

@@ -10,10 +10,12 @@
 #include "cli/common/progress_line.hpp"
 #include "course/share_chart.hpp"
 #include "course/snippet.hpp"
+#include "grading/lesson_pictures.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "report/lane_picture.hpp"
 #include "report/markdown_text.hpp"
+#include "report/picture_text.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -73,6 +75,7 @@ std::string LessonPage::text(std::string_view source, bool unfolded) {
            [&](const LanesDirective& lanes) { return parse(picture(lanes.file, lanes.figure)); },
        .shares =
            [&](const SharesDirective& shares) { return parse(measured_shares(root_, shares)); },
+       .picture = [&](const PictureDirective& directive) { return parse(picture(directive)); },
        .malformed =
            [](const TextFault& fault) {
              return parse(fenced(fmt::format("Line {}: {}\n", fault.line, fault.message)));
@@ -107,6 +110,16 @@ std::string LessonPage::picture(const std::filesystem::path& example, const Figu
       if (!line.empty()) text += line.substr(2) + '\n';
     }
     return fenced(text.empty() ? example_summary(request) + '\n' : text);
+  } catch (const Error& error) {
+    return fenced(fmt::format("No picture: {}\n", error.what()));
+  }
+}
+
+std::string LessonPage::picture(const PictureDirective& directive) {
+  ProgressLine progress;
+  if (!directive.file.empty()) progress.show(simulating);
+  try {
+    return fenced(picture_text(lesson_picture(directive, figures_)));
   } catch (const Error& error) {
     return fenced(fmt::format("No picture: {}\n", error.what()));
   }

@@ -25,6 +25,7 @@ class LessonPage {
   std::string picture(const std::filesystem::path& example, const FigureName& name);
 
  private:
+  std::string picture(const PictureDirective& directive);
   [[nodiscard]] std::string way_to(const std::string& target) const;
 
   std::filesystem::path root_;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "course/lesson_text.hpp"
+#include "grading/example_figures.hpp"
+#include "model/pictures.hpp"
+
+namespace warplab {
+
+/// What a directive shows, from a run of its example and the default GPU's profile. Throws an Error
+/// if the example has no such kernel or access, or the picture would have nothing to show.
+LessonPicture lesson_picture(const PictureDirective& directive, ExampleFigures& figures);
+
+}  // namespace warplab
