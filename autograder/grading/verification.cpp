@@ -186,7 +186,7 @@ Claim numbers_in_text(const Lesson& lesson, const LessonText& text, const Exampl
   return claim;
 }
 
-Claim completeness(const Lesson& lesson) {
+Claim completeness(const Course& course, const Lesson& lesson) {
   Claim claim{lesson.folder() / "lesson.md", "has its headings, snippets, hints and answers"};
   const std::string text = read_file(claim.file);
   std::set<std::string> headings;
@@ -205,6 +205,13 @@ Claim completeness(const Lesson& lesson) {
       claim.problem += fmt::format("lesson.md:{}: {}; ", snippet.line, error.what());
     }
   }
+  for (const int need : lesson.needs) {
+    if (need >= lesson.number) {
+      claim.problem += fmt::format("it needs lesson {}, which is not an earlier one; ", need);
+    } else if (std::ranges::count(course.lessons, need, &Lesson::number) == 0) {
+      claim.problem += fmt::format("it needs lesson {}, which the course does not have; ", need);
+    }
+  }
   if (lesson.hints.size() != hint_count || answers(lesson, "mistakes").size() < least_mistakes ||
       answers(lesson, "other").size() < least_other_answers) {
     claim.problem += fmt::format("a lesson needs {} hints, {} mistakes and {} other answers; ",
@@ -215,7 +222,8 @@ Claim completeness(const Lesson& lesson) {
 
 }  // namespace
 
-std::vector<Claim> verify(const std::vector<Lesson>& lessons, const CheckOptions& options,
+std::vector<Claim> verify(const Course& course, const std::vector<Lesson>& lessons,
+                          const CheckOptions& options,
                           const std::function<void(const Claim&)>& on_claim) {
   std::vector<Claim> claims;
   std::vector<std::function<void()>> jobs;
@@ -230,7 +238,7 @@ std::vector<Claim> verify(const std::vector<Lesson>& lessons, const CheckOptions
   for (const Lesson& lesson : lessons) {
     if (!std::filesystem::exists(lesson.solution()))
       throw Error("{} has no solutions here to verify", lesson.name);
-    add([&] { return completeness(lesson); });
+    add([&] { return completeness(course, lesson); });
     const std::shared_future<ExampleRun> run = std::async(
         std::launch::deferred, [&] { return run_example(lesson.folder() / "example.cu"); });
     add([&, run] { return example(lesson, run.get().explanation); });

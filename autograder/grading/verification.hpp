@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "course/course.hpp"
 #include "grading/check.hpp"
 
 namespace warplab {
@@ -21,7 +22,8 @@ struct Claim {
 /// With a GPU, the mistakes that its profile counts as slow must fail `bandwidth` too.
 ///
 /// `on_claim` hears of each as it is settled, one at a time.
-std::vector<Claim> verify(const std::vector<Lesson>& lessons, const CheckOptions& options,
+std::vector<Claim> verify(const Course& course, const std::vector<Lesson>& lessons,
+                          const CheckOptions& options,
                           const std::function<void(const Claim&)>& on_claim);
 
 }  // namespace warplab

@@ -15,7 +15,6 @@
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"
 #include "site/lesson_figure.hpp"
-#include "site/markdown_html.hpp"
 #include "site/request_picture.hpp"
 #include "site/share_figure.hpp"
 
@@ -161,7 +160,7 @@ std::string Draft::for_doxygen() {
   return page;
 }
 
-std::string Draft::finish(std::string_view from_doxygen) {
+PageText Draft::finish(std::string_view from_doxygen) {
   if (page_.lesson != nullptr) {
     const std::string aids = exercise_aids(take_between(from_doxygen, "href=\"", "\""));
     text_.children.insert(end_of_exercise(text_.children), markup_node(aids));
@@ -169,7 +168,9 @@ std::string Draft::finish(std::string_view from_doxygen) {
   markdown::for_each(text_, [&](Node& node) {
     if (!doxygen_colours(node)) return;
     const std::string start = R"(<div class="fragment">)";
-    node = markup_node(start + std::string(take_between(from_doxygen, start, "<!-- fragment -->")));
+    node = {Type::markup,
+            start + std::string(take_between(from_doxygen, start, "<!-- fragment -->")),
+            {{Type::text, node.text}}};
   });
   return markdown_html(
       text_, [this](const std::string& target, bool image) { return address_of(target, image); });

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "markdown/tree.hpp"
+#include "site/markdown_html.hpp"
 #include "site/outline.hpp"
 #include "site/output.hpp"
 
@@ -22,8 +23,8 @@ class Draft {
   /// What the page asks of Doxygen: to colour its C++, and to find its task in the reference.
   [[nodiscard]] std::string for_doxygen();
 
-  /// The page's HTML, given Doxygen's answer. It completes files() and lacking().
-  std::string finish(std::string_view from_doxygen);
+  /// The page's text, given Doxygen's answer. It completes files() and lacking().
+  PageText finish(std::string_view from_doxygen);
 
   /// The pictures that the page refers to.
   [[nodiscard]] const SiteFiles& files() const { return files_; }

@@ -38,9 +38,34 @@ std::string authors_tag(const Node& tag) {
   return harmless.contains(tag.text) ? tag.text : html_text(tag.text);
 }
 
+/// With single spaces between them.
+void add_words(const Node& node, std::string& words) {
+  const auto add = [&](std::string_view text) {
+    for (const unsigned char letter : text) {
+      if (std::isspace(letter) == 0) {
+        words += static_cast<char>(letter);
+      } else if (!words.empty() && words.back() != ' ') {
+        words += ' ';
+      }
+    }
+  };
+  switch (node.type) {
+    case Type::heading:
+    case Type::fold:
+    case Type::html: return;
+    case Type::text:
+    case Type::code: return add(node.text);
+    case Type::code_block: add(node.text); break;
+    default: break;
+  }
+  for (const Node& child : node.children) add_words(child, words);
+  if (node.type != Type::emphasis && node.type != Type::strong && node.type != Type::link) add(" ");
+}
+
 struct HtmlLayout {
   const SiteLinker& linker;
-  Json sections{};  ///< The second-level headings so far.
+  Json main_headings{};  ///< Those of the second level, so far.
+  std::vector<Section> sections{{}};
   std::map<std::string, int> anchors{};
 
   /// In a `tight` list, paragraphs have no element of their own.
@@ -57,7 +82,8 @@ struct HtmlLayout {
     const std::string title = markdown::plain_text(node);
     std::string anchor = anchor_for(title);
     if (const int earlier = anchors[anchor]++; earlier > 0) anchor += '-' + std::to_string(earlier);
-    if (node.level == 2) sections.push_back({{"anchor", anchor}, {"title", title}});
+    if (node.level == 2) main_headings.push_back({{"anchor", anchor}, {"title", title}});
+    sections.push_back({anchor, title});
     return html_element("heading", inside(node),
                         {{"level", std::max(node.level, 2)}, {"anchor", anchor}});
   }
@@ -125,13 +151,19 @@ struct HtmlLayout {
 
 }  // namespace
 
-std::string markdown_html(const Node& document, const SiteLinker& linker) {
+PageText markdown_html(const Node& document, const SiteLinker& linker) {
   constexpr std::size_t few_sections = 3;
   HtmlLayout layout{linker};
-  const std::string content = layout.inside(document);
-  return render_html("site/text.html", {{"many_sections", layout.sections.size() > few_sections},
-                                        {"sections", layout.sections},
-                                        {"content", content}});
+  std::string content;
+  for (const Node& block : document.children) {
+    content += layout.html(block) + '\n';
+    add_words(block, layout.sections.back().words);
+  }
+  return {
+      render_html("site/text.html", {{"many_sections", layout.main_headings.size() > few_sections},
+                                     {"sections", layout.main_headings},
+                                     {"content", content}}),
+      layout.sections};
 }
 
 }  // namespace warplab

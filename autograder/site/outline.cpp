@@ -1,12 +1,12 @@
 #include "site/outline.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <utility>
 
+#include "course/parts.hpp"
 #include "markdown/tree.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
@@ -16,13 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using PagePart = Page::Part;
-
-constexpr std::array<std::pair<PagePart, const char*>, 4> part_titles{{
-    {PagePart::course, "The course"},
-    {PagePart::explorer, "Try it"},
-    {PagePart::manual, "The manual"},
-    {PagePart::reference, "Reference"},
-}};
 
 /// Its title is the heading that it starts with, if it has one.
 Page markdown_page(PagePart part, const std::string& name, const fs::path& root,
@@ -55,12 +48,46 @@ std::vector<fs::path> manual_sources(const fs::path& root) {
   return sources;
 }
 
-Json entry_values(const Page& page, const Page& current) {
-  return {{"file", page.file},
-          {"title", page.lesson != nullptr ? page.lesson->title : page.title},
-          {"lesson", page.lesson != nullptr ? std::to_string(page.lesson->number) : ""},
-          {"is_start", page.lesson == nullptr && page.part == PagePart::course},
-          {"is_current", &page == &current}};
+/// The heading that a page stands under in the contents, or "" if it is not listed.
+std::string group_of(const std::vector<CoursePart>& parts, const Page& page) {
+  for (const CoursePart& part : parts) {
+    if (!part.title.empty() && std::ranges::count(part.lessons, page.lesson) != 0)
+      return part.title;
+  }
+  switch (page.part) {
+    case PagePart::course: return "The course";
+    case PagePart::explorer: return "Try it";
+    case PagePart::manual: return "The manual";
+    case PagePart::reference: return "Reference";
+    default: return {};
+  }
+}
+
+Json entry_values(const Course& course, const Page& page, const Page& current) {
+  Json entry{{"file", page.file},
+             {"title", page.title},
+             {"is_start", page.lesson == nullptr && page.part == PagePart::course},
+             {"is_current", &page == &current}};
+  if (page.lesson == nullptr) return entry;
+  entry.update({{"title", page.lesson->title},
+                {"lesson", std::to_string(page.lesson->number)},
+                {"needs", fmt::format("{}", fmt::join(needs_of(course, *page.lesson), ", "))}});
+  return entry;
+}
+
+/// For the template site/place.html. Null for a lesson with no part and no needs.
+Json place_values(const Course& course, const Lesson& lesson) {
+  const std::vector<int> needs = needs_of(course, lesson);
+  if (needs.empty() && lesson.part.empty()) return {};
+  const std::vector<int> way = way_to(course, lesson);
+  Json place{{"part", lesson.part}, {"way", way == needs ? "" : lessons_text(way)}};
+  for (const int need : needs) {
+    place["needs"].push_back(
+        {{"number", need},
+         {"file", site_name(course.lesson(std::to_string(need)).name) + ".html"},
+         {"after", need == needs.back() ? "." : " and "}});
+  }
+  return place;
 }
 
 }  // namespace
@@ -93,6 +120,7 @@ std::vector<Page> outline_of(const Course& course, const fs::path& assets) {
   }
   pages.push_back(
       {PagePart::explorer, "explorer.html", "The explorer", {}, "docs/site/explorer.html"});
+  pages.push_back({PagePart::search, "search.html", "Search", {}, "docs/site/search.html"});
   for (const fs::path& source : manual_sources(course.root)) {
     std::string name = "manual-" + source.stem().string();
     while (std::ranges::count(pages, site_name(name) + ".html", &Page::file) != 0) name += '-';
@@ -107,16 +135,18 @@ std::vector<Page> outline_of(const Course& course, const fs::path& assets) {
   return pages;
 }
 
-Json frame_values(const std::vector<Page>& pages, const Page& current) {
+Json frame_values(const Course& course, const std::vector<Page>& pages, const Page& current) {
   Json frame{{"title", current.title},
              {"is_front", current.part == PagePart::front},
              {"has_turns", current.part == PagePart::course || current.part == PagePart::manual}};
-  for (const auto& [part, title] : part_titles) {
-    Json entries;
-    for (const Page& page : pages) {
-      if (page.part == part) entries.push_back(entry_values(page, current));
-    }
-    if (!entries.empty()) frame["parts"].push_back({{"title", title}, {"pages", entries}});
+  if (current.lesson != nullptr) frame["place"] = place_values(course, *current.lesson);
+  const std::vector<CoursePart> parts = parts_of(course);
+  Json& groups = frame["groups"];
+  for (const Page& page : pages) {
+    const std::string group = group_of(parts, page);
+    if (group.empty()) continue;
+    if (groups.empty() || groups.back()["title"] != group) groups.push_back({{"title", group}});
+    groups.back()["pages"].push_back(entry_values(course, page, current));
   }
   for (const Page& page : pages) {
     if (page.part != current.part || &page == &current || frame.contains("next")) continue;

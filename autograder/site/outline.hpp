@@ -12,7 +12,7 @@ namespace warplab {
 
 /// One page of the site.
 struct Page {
-  enum class Part : std::uint8_t { front, course, explorer, manual, reference, listing };
+  enum class Part : std::uint8_t { front, course, explorer, search, manual, reference, listing };
 
   Part part = Part::front;
   std::string file;              ///< In the site, such as "07-transpose.html".
@@ -26,9 +26,9 @@ struct Page {
 /// The pages that this copy of the course has, in the order of reading.
 std::vector<Page> outline_of(const Course& course, const std::filesystem::path& assets);
 
-/// For the template site/frame.html: the title of `current`, a link to every page, and the pages
-/// before and after it in its part.
-Json frame_values(const std::vector<Page>& pages, const Page& current);
+/// For the template site/frame.html: the title of `current`, a link to every page, the pages before
+/// and after it in its part, and a lesson's place in the course.
+Json frame_values(const Course& course, const std::vector<Page>& pages, const Page& current);
 
 /// A name for a file of the site, which an address can hold as it is.
 std::string site_name(std::string name);

@@ -14,6 +14,7 @@
 #include "site/doxygen.hpp"
 #include "site/draft.hpp"
 #include "site/outline.hpp"
+#include "site/search_index.hpp"
 
 namespace warplab {
 namespace {
@@ -56,7 +57,9 @@ std::vector<std::unique_ptr<Draft>> draft_pages(const std::vector<Page>& pages,
     std::vector<std::function<void()>> jobs;
     for (std::size_t at = 0; at < pages.size(); ++at) {
       const Page::Part part = pages[at].part;
-      if (part == Page::Part::explorer || part == Page::Part::reference) continue;
+      if (part == Page::Part::explorer || part == Page::Part::search ||
+          part == Page::Part::reference)
+        continue;
       if ((pages[at].lesson != nullptr) != lessons) continue;
       jobs.emplace_back(
           [&, at] { drafts[at] = std::make_unique<Draft>(pages, pages[at], stylesheet); });
@@ -86,19 +89,23 @@ Site make_site(const Course& course) {
   add_reference(doxygen, course, assets);
   doxygen.run(assets / "Doxyfile");
 
+  SearchIndex index;
   for (std::size_t at = 0; at < pages.size(); ++at) {
     const Page& page = pages[at];
-    Json frame = frame_values(pages, page);
+    Json frame = frame_values(course, pages, page);
     if (const auto& draft = drafts[at]) {
-      frame["body"] = draft->finish(doxygen.contents(fmt::format("page{}.html", at)));
+      const PageText text = draft->finish(doxygen.contents(fmt::format("page{}.html", at)));
+      frame["body"] = text.html;
+      if (page.part != Page::Part::listing) index.add(page, text.sections);
       site.files.insert(draft->files().begin(), draft->files().end());
       site.lacking.insert(draft->lacking().begin(), draft->lacking().end());
     } else {
-      frame["body"] = page.part == Page::Part::explorer ? read_file(assets / page.file)
-                                                        : doxygen.contents(page.file);
+      frame["body"] = page.part == Page::Part::reference ? doxygen.contents(page.file)
+                                                         : read_file(assets / page.file);
     }
     site.files[page.file] = render_html("site/frame.html", frame);
   }
+  site.files["search-index.js"] = index.script();
   return site;
 }
 

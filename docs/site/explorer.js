@@ -3,6 +3,7 @@
 
 (() => {
   const OFFSET_LIMIT = 2n ** 32n;  // As for `warplab cost`.
+  const MOST_THREADS = 1024;
   const form = document.getElementById("request");
   const fields = form.elements;
   const preset = document.getElementById("preset");
@@ -19,9 +20,13 @@
     }
   }
 
+  function blame(field, message) {
+    throw Object.assign(new InputError(message), { field });
+  }
+
   /** An expression, or a list of one index for each lane. The index of an idle lane is null. */
-  function parseIndices(text) {
-    if (!text.includes(",") && text.trim() !== "-") return parseExpression(text);
+  function parseIndices(text, block, row) {
+    if (!text.includes(",") && text.trim() !== "-") return parseExpression(text, block, row);
     const entries = text.split(",").map((entry) => entry.trim());
     if (entries.some((entry) => !/^(\d+|-)$/.test(entry)))
       throw new InputError("With commas, this is a list: give each lane a number, or - if it is idle.");
@@ -30,15 +35,30 @@
     return (lane) => ((entries[lane] ?? "-") === "-" ? null : BigInt(entries[lane]));
   }
 
-  const wholeNumber = (field, least) => using(field, (text) => {
-    if (!/^\d+$/.test(text.trim()) || BigInt(text) < least)
-      throw new InputError(`Give a whole number, ${least} or more.`);
-    return BigInt(text);
-  });
+  function wholeNumber(field, least) {
+    if (!/^\d+$/.test(field.value.trim()) || BigInt(field.value) < least)
+      blame(field, `Give a whole number, ${least} or more.`);
+    return BigInt(field.value);
+  }
+
+  function readBlock() {
+    const [width, height] = [wholeNumber(fields.across, 1), wholeNumber(fields.down, 1)];
+    const threads = Number(width * height);
+    if (threads > MOST_THREADS) {
+      blame(width > MOST_THREADS ? fields.across : fields.down,
+            `A block has at most ${MOST_THREADS} threads, and this one has ${threads}.`);
+    }
+    const warp = wholeNumber(fields.warp, 0);
+    const warps = Math.ceil(threads / WARP_SIZE);
+    if (warp >= warps) blame(fields.warp, `This block has ${counted(warps, "warp")}, numbered from 0.`);
+    return { width, height, warp, lanes: threads - Number(warp) * WARP_SIZE };
+  }
 
   function readRequest() {
-    const indexOf = using(fields.index, parseIndices);
-    const isActive = using(fields.active, (text) => parseExpression(text.trim() ? text : "1"));
+    const [block, row] = [readBlock(), wholeNumber(fields.row, 1)];
+    const indexOf = using(fields.index, (text) => parseIndices(text, block, row));
+    const condition = using(fields.active, (text) => parseExpression(text.trim() ? text : "1", block));
+    const isActive = (lane) => lane < block.lanes && condition(lane);
     const [spare, every] = [wholeNumber(fields.spare, 0), wholeNumber(fields.every, 1)];
     const width = Number(fields.width.value);
     const offsetOf = (lane) => {

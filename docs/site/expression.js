@@ -1,4 +1,4 @@
-// C's integer expressions in `lane`: a parser, and arithmetic with C's types and conversions.
+// C's integer expressions in a lane's numbers: a parser, and arithmetic with C's types and conversions.
 "use strict";
 
 /** A fault in what the reader typed. `at` is where it is in the text, if that is known. */
@@ -9,7 +9,11 @@ class InputError extends Error {
   }
 }
 
-/** Turns text into a function from a lane's number to a BigInt. Both may throw an InputError. */
+/**
+ * Turns text into a function from a lane's number to a BigInt. Both may throw an InputError.
+ * The lane is one of warp `warp`, in a block of `width` by `height` threads. With a `row`, the text
+ * may be `name[i]`, or `name[i][j]` for an array with rows of that length.
+ */
 const parseExpression = (() => {
   // In the order of C's conversions: the later of two types is that of their result.
   const TYPES = [
@@ -19,7 +23,21 @@ const parseExpression = (() => {
     { name: "unsigned long", bits: 64, signed: false },
   ];
   const [INT, UNSIGNED] = TYPES;
-  const NAMES = new Map([["lane", INT], ["threadIdx.x", UNSIGNED]]);
+
+  function namesIn({ width, height, warp }) {
+    const thread = (lane) => warp * BigInt(WARP_SIZE) + BigInt(lane);
+    const x = (lane) => thread(lane) % width;
+    const y = (lane) => thread(lane) / width;
+    return new Map([
+      ["lane", { type: INT, value: BigInt }],
+      ["x", { type: INT, value: x }],
+      ["y", { type: INT, value: y }],
+      ["threadIdx.x", { type: UNSIGNED, value: x }],
+      ["threadIdx.y", { type: UNSIGNED, value: y }],
+      ["blockDim.x", { type: UNSIGNED, value: () => width }],
+      ["blockDim.y", { type: UNSIGNED, value: () => height }],
+    ]);
+  }
 
   // From the loosest to the tightest.
   const LEVELS = [
@@ -97,7 +115,18 @@ const parseExpression = (() => {
     return { type, value: (lane) => convert(type, (test.value(lane) ? yes : no).value(lane)) };
   }
 
-  return (text) => {
+  /** The place of `[outer][inner]` in an array whose rows are `row` long. */
+  const element = (outer, token, inner, row) => ({ value(lane) {
+    const column = inner.value(lane);
+    if (column < 0n || column >= row) {
+      throw new InputError(
+        `In lane ${lane}, this is column ${column}, and a row has only 0 to ${row - 1n}.`, token.at);
+    }
+    return outer.value(lane) * row + column;
+  } });
+
+  return (text, block, row) => {
+    const names = namesIn(block);
     const tokens = Array.from(text.matchAll(/[\w.]+|<<|>>|[<>=!]=|&&|\|\||\+\+|--|\S/gu),
                               (match) => ({ text: match[0], at: match.index }));
     tokens.push({ text: "", at: text.trimEnd().length });
@@ -121,9 +150,9 @@ const parseExpression = (() => {
       if (!/^[\w.]/.test(token.text)) fail("a number, lane or an opening bracket");
       ++next;
       if (/^[\d.]/.test(token.text)) return literal(token);
-      if (!NAMES.has(token.text))
-        throw new InputError(`There is no ${token.text} here. Use lane, and numbers.`, token.at);
-      return { type: NAMES.get(token.text), value: BigInt };
+      if (names.has(token.text)) return names.get(token.text);
+      throw new InputError(
+        `There is no ${token.text} here. Use numbers, and ${[...names.keys()].join(", ")}.`, token.at);
     }
 
     function operation(level) {
@@ -141,7 +170,19 @@ const parseExpression = (() => {
       return accept(":") ? choice(test, yes, conditional()) : fail("a colon");
     }
 
-    const whole = conditional();
-    return accept("") ? whole.value : fail("an operator");
+    function subscript() {
+      const inner = conditional();
+      return accept("]") ? inner : fail("an operator or a ]");
+    }
+
+    function access() {
+      next += 2;  // The array's name, and its bracket.
+      const outer = subscript();
+      return accept("[") ? element(outer, tokens[next], subscript(), row) : outer;
+    }
+
+    const isAccess = row !== undefined && /^\s*[a-z_]\w*\s*\[/i.test(text);
+    const whole = isAccess ? access() : conditional();
+    return accept("") ? whole.value : fail(isAccess ? "the end" : "an operator");
   };
 })();

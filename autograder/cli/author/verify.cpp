@@ -47,7 +47,7 @@ int run_verify(const VerifyArguments& arguments) {
   CheckOptions options = check_options(arguments);
   options.quick = arguments.quick;
   std::ranges::for_each(lessons, warn_of_round_sizes);
-  const std::vector<Claim> claims = verify(lessons, options, [&](const Claim& claim) {
+  const std::vector<Claim> claims = verify(course, lessons, options, [&](const Claim& claim) {
     if (!arguments.json) print_claim(claim);
   });
   const auto failed =

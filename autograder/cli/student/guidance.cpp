@@ -1,11 +1,13 @@
 #include "cli/student/guidance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "cli/common/choices.hpp"
+#include "course/parts.hpp"
 #include "report/columns.hpp"
 #include "report/forecast_text.hpp"
 #include "report/terminal.hpp"
@@ -33,6 +35,41 @@ std::string speed_lines(const Progress& progress, const Lesson& lesson, Style st
   return text + wrapped((has_line ? fmt::format("Line {}: ", forecast->where.line) : "") +
                             forecast->reason,
                         indent);
+}
+
+/// A lesson's title and its standing, with its points, or before it is started with its needs.
+std::string standing_lines(const Course& course, const Progress& progress, const Lesson& lesson,
+                           Style style) {
+  constexpr std::size_t indent = 4;
+  constexpr std::size_t title_columns = 40;
+  constexpr std::size_t standing_columns = 24;
+  constexpr std::array texts{"not started", "not checked", "not passed", "passes, waits for a GPU",
+                             "done"};
+  constexpr std::array tones{Tone::faint, Tone::doubtful, Tone::bad, Tone::good, Tone::good};
+  const Standing standing = progress.standing(lesson);
+  const auto index = static_cast<std::size_t>(standing);
+  std::string words = style.paint(tones.at(index), texts.at(index));
+  if (progress.is_held_by_forecast(lesson)) {
+    words = style.paint(Tone::doubtful, "open, forecast too slow");
+  } else if (standing == Standing::waits_for_gpu && progress.lessons.at(lesson.name).skipped) {
+    words = style.paint(Tone::doubtful, "skipped");
+  }
+  std::vector<std::string> beside;
+  if (standing >= Standing::not_passed) {
+    beside = {fmt::format("{}{:>3.3g} points", padded_to(words, standing_columns),
+                          points_now(progress, lesson))};
+  } else {
+    const std::vector<int> unmet = unmet_needs(course, progress, lesson);
+    beside = broken_lines(words + ", " +
+                              (unmet.empty() ? style.paint(Tone::strong, "open now")
+                                             : fmt::format("needs {}", fmt::join(unmet, ", "))),
+                          terminal_columns - indent - title_columns - 1);
+  }
+  std::vector<std::string> lines = broken_lines(printable(lesson.title), title_columns);
+  lines.resize(std::max(lines.size(), beside.size()));
+  for (std::size_t at = 0; at < beside.size(); ++at)
+    lines[at] = padded_to(lines[at], title_columns + 1) + beside[at];
+  return hanging(lines, fmt::format("{:2}  ", lesson.number), std::string(indent, ' '));
 }
 
 }  // namespace
@@ -72,28 +109,18 @@ double points_now(const Progress& progress, const Lesson& lesson) {
 }
 
 void print_standings(const Course& course, const Progress& progress) {
-  constexpr std::size_t title_columns = 40;
-  constexpr std::size_t standing_columns = 24;
-  constexpr std::array texts{"not started", "not checked", "not passed", "passes, waits for a GPU",
-                             "done"};
-  constexpr std::array tones{Tone::faint, Tone::doubtful, Tone::bad, Tone::good, Tone::good};
   const Style style = Style::of(stdout);
-  for (const Lesson& lesson : course.lessons) {
-    const Standing standing = progress.standing(lesson);
-    std::vector<std::string> lines = broken_lines(printable(lesson.title), title_columns);
-    const auto index = static_cast<std::size_t>(standing);
-    std::string words = style.paint(tones.at(index), texts.at(index));
-    if (progress.is_held_by_forecast(lesson)) {
-      words = style.paint(Tone::doubtful, "open, forecast too slow");
-    } else if (standing == Standing::waits_for_gpu && progress.lessons.at(lesson.name).skipped) {
-      words = style.paint(Tone::doubtful, "skipped");
+  const char* gap = "";
+  for (const CoursePart& part : parts_of(course)) {
+    if (!part.title.empty()) {
+      fmt::print("{}", std::exchange(gap, "\n"));
+      for (const std::string& line : broken_lines(printable(part.title), terminal_columns))
+        fmt::print("{}\n", style.paint(Tone::strong, line));
     }
-    lines.front() =
-        padded_to(lines.front(), title_columns + 1) + padded_to(words, standing_columns);
-    if (standing >= Standing::not_passed)
-      lines.front() += fmt::format("{:>3.3g} points", points_now(progress, lesson));
-    fmt::print("{}{}", hanging(lines, fmt::format("{:2}  ", lesson.number), "    "),
-               speed_lines(progress, lesson, style));
+    for (const Lesson* lesson : part.lessons) {
+      fmt::print("{}{}", standing_lines(course, progress, *lesson, style),
+                 speed_lines(progress, *lesson, style));
+    }
   }
 }
 

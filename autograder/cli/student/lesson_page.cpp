@@ -63,7 +63,7 @@ std::string measured_shares(const std::filesystem::path& root, const SharesDirec
 LessonPage::LessonPage(const std::filesystem::path& root, std::filesystem::path file)
     : root_(root), file_(std::move(file)), figures_(root) {}
 
-std::string LessonPage::text(std::string_view source, bool unfolded) {
+std::string LessonPage::text(std::string_view source, bool unfolded, const std::string& preface) {
   using markdown::parse;
   markdown::Node tree = lesson_tree(
       source,
@@ -88,6 +88,10 @@ std::string LessonPage::text(std::string_view source, bool unfolded) {
       node = parse(hidden_note(node.text, lesson_number_of(file_)));
     }
   });
+  if (!preface.empty()) {
+    tree.children.insert(tree.children.begin() + (markdown::starts_with_title(tree) ? 1 : 0),
+                         {markdown::Type::paragraph, {}, {{markdown::Type::text, preface}}});
+  }
   return markdown_text(tree, Style::of(stdout),
                        [&](const std::string& target) { return way_to(target); });
 }

@@ -16,7 +16,8 @@ class LessonPage {
   LessonPage(const std::filesystem::path& root, std::filesystem::path file);
 
   /// Unless `unfolded`, a note stands in for whatever is folded away.
-  std::string text(std::string_view source, bool unfolded = true);
+  /// `preface` is plain text, and goes under the title.
+  std::string text(std::string_view source, bool unfolded = true, const std::string& preface = {});
 
   /// Throws an Error if the simulator cannot tell.
   double figure(const std::filesystem::path& example, const FigureName& name);

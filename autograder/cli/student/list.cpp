@@ -7,6 +7,7 @@
 #include "cli/common/syntax.hpp"
 #include "cli/student/guidance.hpp"
 #include "course/assignment.hpp"
+#include "course/parts.hpp"
 #include "model/json.hpp"
 
 namespace warplab::cli {
@@ -16,7 +17,8 @@ struct ListArguments {
   bool json = false;
 };
 
-Json listed_lesson(const Lesson& lesson, const Progress& progress, const Assignment& assignment) {
+Json listed_lesson(const Course& course, const Lesson& lesson, const Progress& progress,
+                   const Assignment& assignment) {
   constexpr std::array states{"not-started", "not-checked", "not-passed", "waits-for-gpu", "done"};
   const auto terms = assignment.terms.find(lesson.name);
   const Points worth = terms == assignment.terms.end() ? default_points : terms->second.points;
@@ -25,6 +27,9 @@ Json listed_lesson(const Lesson& lesson, const Progress& progress, const Assignm
   return {{"lesson", lesson.name},
           {"number", lesson.number},
           {"title", lesson.title},
+          {"part", lesson.part},
+          {"needs", lesson.needs},
+          {"open", unmet_needs(course, progress, lesson).empty()},
           {"file", lesson.exercise()},
           {"state", states.at(static_cast<std::size_t>(progress.standing(lesson)))},
           {"points", points_now(progress, lesson)},
@@ -46,7 +51,7 @@ int run_list(const ListArguments& arguments) {
   int finished = 0;
   std::vector<int> waiting;
   for (const Lesson& lesson : course.lessons) {
-    lessons.push_back(listed_lesson(lesson, progress, assignment));
+    lessons.push_back(listed_lesson(course, lesson, progress, assignment));
     points += lessons.back().at("points").get<double>();
     max_points += lessons.back().at("max_points").get<double>();
     if (progress.finished(lesson)) ++finished;

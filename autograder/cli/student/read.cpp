@@ -10,7 +10,9 @@
 #include "cli/student/checking.hpp"
 #include "cli/student/guidance.hpp"
 #include "cli/student/lesson_page.hpp"
+#include "course/parts.hpp"
 #include "model/file.hpp"
+#include "model/text.hpp"
 
 namespace warplab::cli {
 namespace {
@@ -42,9 +44,29 @@ std::string introduction_text(const Course& course, bool answers) {
          fmt::format("\nNext: ./warplab read {}\n", course.lessons.front().number);
 }
 
-std::string whole_lesson_text(const Lesson& lesson, bool answers) {
+/// Its part, what it needs, and whether the student has done that.
+std::string place_in_course(const Course& course, const Lesson& lesson) {
+  const std::string part = lesson.part.empty() ? "" : fmt::format("Part of \"{}\". ", lesson.part);
+  const std::vector<int> needs = needs_of(course, lesson);
+  if (needs.empty()) return std::string(trimmed(part));
+  const std::string text = fmt::format("{}Needs {}", part, lessons_text(needs));
+  Progress progress;
+  try {
+    progress = read_progress(course.root);
+  } catch (const Error&) {
+    return text + '.';  // A lesson can be read even if the progress cannot.
+  }
+  if (unmet_needs(course, progress, lesson).empty()) return text + ", which you have finished.";
+  std::vector<int> way = way_to(course, lesson);
+  std::erase_if(
+      way, [&](int number) { return progress.finished(course.lesson(std::to_string(number))); });
+  return fmt::format("{}. On the way here, you have yet to finish {}.", text, lessons_text(way));
+}
+
+std::string whole_lesson_text(const Course& course, const Lesson& lesson, bool answers) {
   const std::filesystem::path file = lesson.folder() / "lesson.md";
-  return LessonPage(lesson.root, file).text(read_file(file), answers) +
+  return LessonPage(lesson.root, file)
+             .text(read_file(file), answers, place_in_course(course, lesson)) +
          fmt::format("\nNext: ./warplab watch {}\n", lesson.number);
 }
 
@@ -53,7 +75,8 @@ int run_read(const ReadArguments& arguments) {
   const std::string text =
       arguments.lesson == "intro" || arguments.lesson == "introduction"
           ? introduction_text(course, arguments.answers)
-          : whole_lesson_text(named_or_current(course, arguments.lesson), arguments.answers);
+          : whole_lesson_text(course, named_or_current(course, arguments.lesson),
+                              arguments.answers);
   help_editors(course);
   if (!shown_in_pager(text)) fmt::print("{}", text);
   return exit_success;
