@@ -121,4 +121,40 @@ void time(const char* kernel, size_t bytes, Launch launch) {
   std::printf("%-24s %.3f of cudaMemcpy, %.0f GB/s\n", kernel, copy / own, bytes / own / 1e6);
 }
 
+// Multiply-adds and nothing else. A thread's chains do not wait for each other. It is a template so
+// that only the examples that use it compile it.
+template <int chains>
+__global__ void multiply_add(float factor, int steps, float* sink) {
+  float values[chains];
+  for (int chain = 0; chain < chains; ++chain) values[chain] = threadIdx.x + chain;
+#pragma unroll 16
+  for (int step = 0; step < steps; ++step) {
+    for (float& value : values) value = value * factor + factor;
+  }
+  float sum = 0;
+  for (const float value : values) sum += value;
+  if (sum < 0) *sink = sum;  // Never so, but the compiler must keep the work.
+}
+
+/// Times `launch`, which must do `flops` operations on floats, beside as many at the GPU's peak. A
+/// multiply-add counts as two. `warplab calibrate` reads the line that this prints.
+template <typename Launch, int chains = 8>
+void time_arithmetic(const char* kernel, double flops, Launch launch) {
+  constexpr int block_size = 256, unrolled = 16;
+  int device = 0, multiprocessors = 0, threads_each = 0;
+  require(cudaGetDevice(&device));
+  require(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  require(cudaDeviceGetAttribute(&threads_each, cudaDevAttrMaxThreadsPerMultiProcessor, device));
+  const int blocks = multiprocessors * (threads_each / block_size);
+  const double each_step = 2.0 * chains * block_size * blocks;
+  const int steps = (static_cast<int>(flops / each_step) / unrolled + 1) * unrolled;
+
+  const Array<float> sink(1);
+  const double peak = each_step * steps / milliseconds([&] {
+                        multiply_add<chains><<<blocks, block_size>>>(0.5f, steps, sink);
+                      });
+  const double own = flops / milliseconds(launch);
+  std::printf("%-24s %.3f of the float peak, %.1f TFLOP/s\n", kernel, own / peak, own / 1e9);
+}
+
 }  // namespace ladder

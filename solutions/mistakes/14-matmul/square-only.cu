@@ -1,0 +1,52 @@
+// A row of b is taken to have k elements, as a row of a has. That holds only if n equals k.
+// expect: safe out-of-bounds
+
+#include "task.hpp"
+
+constexpr unsigned block_side = 16;
+constexpr unsigned each = 4;
+constexpr unsigned tile_side = block_side * each;
+constexpr unsigned depth = block_side;
+
+__global__ void multiply_tiles(const float* a, const float* b, float* c, size_t m, size_t n,
+                               size_t k) {
+  __shared__ float a_tile[tile_side][depth];
+  __shared__ float b_tile[depth][tile_side];
+  const size_t top = blockIdx.y * tile_side, left = blockIdx.x * tile_side;
+  const unsigned x = threadIdx.x, y = threadIdx.y;
+
+  float sums[each][each] = {};
+  for (size_t start = 0; start < k; start += depth) {
+    for (unsigned at = 0; at < tile_side; at += block_side) {
+      const size_t row = top + at + y, column = left + at + x;
+      a_tile[at + y][x] = row < m && start + x < k ? a[row * k + start + x] : 0;
+      b_tile[y][at + x] =
+          start + y < k && column < n ? b[(start + y) * k + column] : 0;  // <-- here
+    }
+    __syncthreads();
+    for (unsigned l = 0; l < depth; ++l) {
+      for (unsigned i = 0; i < each; ++i) {
+        for (unsigned j = 0; j < each; ++j)
+          sums[i][j] += a_tile[y * each + i][l] * b_tile[l][x * each + j];
+      }
+    }
+    __syncthreads();
+  }
+
+  for (unsigned i = 0; i < each; ++i) {
+    for (unsigned j = 0; j < each; ++j) {
+      const size_t row = top + y * each + i, column = left + x * each + j;
+      if (row < m && column < n) c[row * n + column] = sums[i][j];
+    }
+  }
+}
+
+unsigned tiles_for(size_t count) {
+  return (count + tile_side - 1) / tile_side;
+}
+
+void matmul(const float* a, const float* b, float* c, size_t m, size_t n, size_t k) {
+  if (m == 0 || n == 0) return;
+  const dim3 grid(tiles_for(n), tiles_for(m)), block(block_side, block_side);
+  multiply_tiles<<<grid, block>>>(a, b, c, m, n, k);
+}
