@@ -17,11 +17,11 @@ __global__ void multiply_tiles(const float* a, const float* b, float* c, size_t 
 
   float sums[each][each] = {};
   for (size_t start = 0; start < k; start += depth) {
+    const size_t a_column = start + x, b_row = start + y;
     for (unsigned at = 0; at < tile_side; at += block_side) {
       const size_t row = top + at + y, column = left + at + x;
-      a_tile[at + y][x] = row < m && start + x < k ? a[row * k + start + x] : 0;  // <-- here
-      b_tile[y][at + x] =
-          start + y < k && column < n ? b[(start + y) * n + column] : 0;  // <-- here
+      a_tile[at + y][x] = row < m && a_column < k ? a[row * k + a_column] : 0;  // <-- here
+      b_tile[y][at + x] = b_row < k && column < n ? b[b_row * n + column] : 0;  // <-- here
     }
     __syncthreads();
     for (unsigned l = 0; l < depth; ++l) {

@@ -18,10 +18,11 @@ __global__ void multiply_tiles(const float* a, const float* b, float* c, size_t 
 
   float sums[each][each] = {};
   for (size_t start = 0; start < k; start += depth) {
+    const size_t a_column = start + x, b_row = start + y;
     for (unsigned at = 0; at < tile_side; at += block_side) {
       const size_t row = top + at + y, column = left + at + x;
-      if (row < m && start + x < k) a_tile[at + y][x] = a[row * k + start + x];
-      if (start + y < k && column < n) b_tile[y][at + x] = b[(start + y) * n + column];
+      if (row < m && a_column < k) a_tile[at + y][x] = a[row * k + a_column];
+      if (b_row < k && column < n) b_tile[y][at + x] = b[b_row * n + column];
     }
     __syncthreads();
     for (unsigned l = 0; l < depth; ++l) {
