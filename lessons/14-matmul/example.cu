@@ -190,7 +190,7 @@ int main(int argc, char** argv) {
   };
   bool ok = true;
   for (const Step& step : steps) ok &= check(step, 128, 128, 32);
-  ok &= check({"pairs_4x4, ragged", pairs_4x4, square, 4}, 75, 41, 19);
+  ok &= check({"pairs_8x8, ragged", pairs_8x8, square, 8}, 131, 41, 19);
   const ladder::Array<float4> loaded(64);
   first_loads<<<1, 32>>>(loaded);
 
