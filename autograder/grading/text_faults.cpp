@@ -19,7 +19,7 @@ void require_timed_kernels(const std::filesystem::path& example,
   const std::string code = read_file(example);
   for (const std::string& kernel : kernels) {
     // A name may reach ladder::time through a table of steps.
-    if (code.find("ladder::time(") == std::string::npos ||
+    if (code.find("ladder::time") == std::string::npos ||
         code.find('"' + kernel + '"') == std::string::npos)
       throw Error("example.cu has no ladder::time(\"{}\", ...)", kernel);
   }
