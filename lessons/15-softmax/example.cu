@@ -23,8 +23,7 @@ __device__ float square(float value) {
 }
 
 //! [thread_per_row]
-__global__ void thread_per_row(const float* __restrict__ in, float* __restrict__ out,
-                               unsigned columns) {
+__global__ void thread_per_row(const float* in, float* out, unsigned columns) {
   const size_t row = blockIdx.x * blockDim.x + threadIdx.x;
   in += row * columns;
   out += row * columns;
@@ -69,13 +68,17 @@ __global__ void subtract(const float* __restrict__ in, const float* means, float
   out += size_t{blockIdx.x} * columns;
   const float mean = means[blockIdx.x];
 #pragma unroll 4
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) out[c] = in[c] - mean;
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    out[c] = in[c] - mean;
+  }
 }
 
 __global__ void find_scales(const float* centred, float* scales, unsigned columns) {
   centred += size_t{blockIdx.x} * columns;
   float squares = 0;
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) squares += square(centred[c]);
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    squares += square(centred[c]);
+  }
   squares = block_sum(squares);
   if (threadIdx.x == 0) scales[blockIdx.x] = scale_for(squares, columns);
 }
@@ -84,7 +87,9 @@ __global__ void multiply(float* centred, const float* scales, unsigned columns) 
   centred += size_t{blockIdx.x} * columns;
   const float scale = scales[blockIdx.x];
 #pragma unroll 4
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) centred[c] *= scale;
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    centred[c] *= scale;
+  }
 }
 
 //! [three_loops]
@@ -95,10 +100,14 @@ __global__ void three_loops(const float* __restrict__ in, float* __restrict__ ou
   float sum = 0, squares = 0;
   for (unsigned c = threadIdx.x; c < columns; c += block_size) sum += in[c];
   const float mean = block_sum(sum) / columns;
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) squares += square(in[c] - mean);
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    squares += square(in[c] - mean);
+  }
   const float scale = scale_for(block_sum(squares), columns);
 #pragma unroll 4
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) out[c] = (in[c] - mean) * scale;
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    out[c] = (in[c] - mean) * scale;
+  }
 }
 //! [three_loops]
 
@@ -137,11 +146,15 @@ __global__ void two_loops(const float* __restrict__ in, float* __restrict__ out,
   in += size_t{blockIdx.x} * columns;
   out += size_t{blockIdx.x} * columns;
   Summary own{0, 0, 0};
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) own = merge(own, {1, in[c], 0});
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    own = merge(own, {1, in[c], 0});
+  }
   const Summary row = block_merge(own);
   const float scale = scale_for(row.squares, columns);
 #pragma unroll 4
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) out[c] = (in[c] - row.mean) * scale;
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    out[c] = (in[c] - row.mean) * scale;
+  }
 }
 //! [two_loops]
 
@@ -158,9 +171,13 @@ __global__ void row_in_shared(const float* in, float* out, unsigned columns) {
     sum += value;
   }
   const float mean = block_sum(sum) / columns;
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) squares += square(kept[c] - mean);
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    squares += square(kept[c] - mean);
+  }
   const float scale = scale_for(block_sum(squares), columns);
-  for (unsigned c = threadIdx.x; c < columns; c += block_size) out[c] = (kept[c] - mean) * scale;
+  for (unsigned c = threadIdx.x; c < columns; c += block_size) {
+    out[c] = (kept[c] - mean) * scale;
+  }
 }
 //! [row_in_shared]
 
@@ -197,10 +214,10 @@ void for_each_step(const float* in, float* out, unsigned rows, unsigned columns,
   use("thread_per_row", [&] { thread_per_row<<<rows / 32, 32>>>(in, out, columns); });
   use("four_kernels", [&] {
     //! [four_kernels]
-    find_means<<<rows, block_size>>>(in, means, columns);     // Reads the matrix.
-    subtract<<<rows, block_size>>>(in, means, out, columns);  // Reads it, and writes it.
-    find_scales<<<rows, block_size>>>(out, scales, columns);  // Reads it.
-    multiply<<<rows, block_size>>>(out, scales, columns);     // Reads it, and writes it.
+    find_means<<<rows, block_size>>>(in, means, columns);     // Reads.
+    subtract<<<rows, block_size>>>(in, means, out, columns);  // Reads and writes.
+    find_scales<<<rows, block_size>>>(out, scales, columns);  // Reads.
+    multiply<<<rows, block_size>>>(out, scales, columns);     // Reads and writes.
     //! [four_kernels]
   });
   use("three_loops", [&] { three_loops<<<rows, block_size>>>(in, out, columns); });
