@@ -93,7 +93,7 @@ std::optional<FigureName> figure_named(const std::string& text) {
       R"(\s*(\S+)\s+(\w+)\s+(\w+)(?:\s+#([1-9]\d{0,3}))?(?:\s+(requests|total))?\s*)");
   std::smatch match;
   if (!std::regex_match(text, match, grammar)) return std::nullopt;
-  const auto space = access_word(match.str(2), Space::local);
+  const auto space = access_word(match.str(2), Space::constant);
   const auto operation = access_word(match.str(3), Operation::atomic);
   if (!space || !operation) return std::nullopt;
   return FigureName{match.str(1), *space, *operation,
