@@ -45,7 +45,7 @@ __device__ float group_sum(float value) {
 __global__ void multiply_tiles(const uint32_t* row_starts, const uint32_t* columns,
                                const float* values, const float* x, float* y, uint32_t nonzeros) {
   __shared__ float products[tile_size];
-  const unsigned t = threadIdx.x, lane = t % group_size;
+  const unsigned t = threadIdx.x, member = t % group_size;
   const uint32_t base = blockIdx.x * tile_size;
   const uint32_t first = first_rows[blockIdx.x], last = first_rows[blockIdx.x + 1];
 
@@ -68,10 +68,10 @@ __global__ void multiply_tiles(const uint32_t* row_starts, const uint32_t* colum
     const uint32_t start = max(row_starts[row], base) - base;         // <-- here
     const uint32_t end = min(row_starts[row + 1] - base, tile_size);  // <-- here
     float sum = 0;
-    for (uint32_t i = start + lane; i < end; i += group_size) sum += products[i];
+    for (uint32_t i = start + member; i < end; i += group_size) sum += products[i];
     sum = group_sum(sum);
     // Other blocks may have parts of the same row.
-    if (lane == 0 && row <= last) atomicAdd(&y[row], sum);
+    if (member == 0 && row <= last) atomicAdd(&y[row], sum);
   }
 }
 
