@@ -1,0 +1,29 @@
+// The bound is one short, so all are sorted but the last.
+// expect: correct wrong-output
+
+#include "task.hpp"
+
+constexpr unsigned block_size = 256;
+
+// One step of a bitonic network. The smaller value always goes first, so a partner past the end
+// acts as an infinity that stays where it is.
+__global__ void order_pairs(double* values, size_t n, size_t partner_mask) {
+  const size_t i = size_t{blockIdx.x} * block_size + threadIdx.x;
+  const size_t partner = i ^ partner_mask;
+  if (partner < i || partner >= n - 1) return;
+  const double first = values[i], second = values[partner];
+  if (first > second) {
+    values[i] = second;       // <-- here
+    values[partner] = first;  // <-- here
+  }
+}
+
+void sort(double* values, size_t n) {
+  const unsigned blocks = (n + block_size - 1) / block_size;
+  for (size_t run = 1; run < n; run *= 2) {
+    order_pairs<<<blocks, block_size>>>(values, n, 2 * run - 1);  // <-- here
+    for (size_t distance = run / 2; distance > 0; distance /= 2) {
+      order_pairs<<<blocks, block_size>>>(values, n, distance);  // <-- here
+    }
+  }
+}
