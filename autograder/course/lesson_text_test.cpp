@@ -119,6 +119,13 @@ TEST(LessonTexts, ADirectiveIsALineAnywhereButInCode) {
   EXPECT_EQ(tree.children.back().text, "\\snippet x.cu g\n");
 }
 
+TEST(LessonTexts, APictureNeedsAllItsWordsAndNoMore) {
+  EXPECT_EQ(numbers_of("\\roofline a.cu\n\\occupancy a.cu b c\n\\divergence a.cu b global\n"
+                       "\\divergence a.cu b global load total\n\\divergence e b global load #2\n"
+                       "\\hierarchy\n\\hierarchy a\n\\divergence\n"),
+            "fault 1; fault 3; fault 4; fault 7; fault 8; ");
+}
+
 TEST(Reply, IsOneNumberWithPerhapsItsUnit) {
   for (const char* reply : {"4", "4.0", "4,0", " 4 Sectors.", "4sector"})
     EXPECT_EQ(number_in_reply(reply, "sector").value_or(0), 4) << reply;

@@ -9,15 +9,23 @@
 
 #include "course/gpus.hpp"
 #include "course/profile.hpp"
-#include "model/error.hpp"
 
 namespace warplab {
 namespace {
 
+const Speeds& speeds_of(const Machine& gpu) {
+  try {
+    require_speeds(gpu);
+  } catch (const Error& error) {
+    throw NoProfile("{}", error.what());
+  }
+  return *gpu.speeds;
+}
+
 /// A template is named as `tile<32,8>`, or as `tile` if the example runs only one instance of it.
 const KernelProfile& kernel_named(const ExampleProfile& profile, const std::string& name) {
   if (profile.kernels.empty())
-    throw Error("{}", profile.notes.empty() ? "example.cu runs no kernel" : profile.notes.back());
+    throw NoProfile("{}", profile.notes.empty() ? "No kernel has run." : profile.notes.back());
   std::vector<std::string> all;
   std::vector<const KernelProfile*> fitting;
   for (const KernelProfile& kernel : profile.kernels) {
@@ -32,8 +40,7 @@ const KernelProfile& kernel_named(const ExampleProfile& profile, const std::stri
 
 RooflinePicture roofline_of(const PictureDirective& directive, ExampleFigures& figures,
                             const Machine& gpu) {
-  require_speeds(gpu);
-  const Speeds& speeds = *gpu.speeds;
+  const Speeds& speeds = speeds_of(gpu);
   const std::string lesson = directive.file.parent_path().filename();
   const Yardstick yardstick = read_lesson(figures.root(), lesson).yardstick;
   const Shares ladder =
@@ -137,8 +144,7 @@ DivergencePicture divergence_of(const PictureDirective& directive, ExampleFigure
 }
 
 HierarchyPicture hierarchy_of(const Machine& gpu) {
-  require_speeds(gpu);
-  const Speeds& speeds = *gpu.speeds;
+  const Speeds& speeds = speeds_of(gpu);
   constexpr double word = sizeof(float);
   // A multiply-add is two flops, and reads three registers.
   const double from_registers = speeds.gflops / 2 * 3 * word;

@@ -20,10 +20,6 @@ std::string picture_prose(std::string_view text, std::string_view lead = "",
   return hanging(broken_lines(text, picture_columns - hang.size()), lead, hang);
 }
 
-char letter_for(std::size_t index) {
-  return static_cast<char>('A' + index % 26);
-}
-
 std::string drawing_of(const RooflinePicture& picture) {
   constexpr int columns = 66;
   constexpr int margin = 8;

@@ -45,8 +45,8 @@ struct PictureCaption {
   }
   std::string operator()(const DivergencePicture& picture) const {
     return fmt::format(
-        "Over all {} of all warps, a mean of {:.1f} of {} lanes are active: {}. This warp is near "
-        "that mean. A row stands for its successive requests with the same active lanes.",
+        "Over all {} of all warps, a mean of {:.1f} of {} lanes are active: {}. The warp shown is "
+        "a typical one. A row stands for its successive requests with the same active lanes.",
         counted(static_cast<double>(picture.all_requests), "request"), picture.mean_lanes,
         warp_size, percent_text(picture.mean_lanes / warp_size));
   }
@@ -83,6 +83,10 @@ RooflineAxes::RooflineAxes(const RooflinePicture& picture, double left, double r
   up.take_in(picture.roof_at(across.value_at(left)) / 1000);
 }
 
+char letter_for(std::size_t index) {
+  return static_cast<char>('A' + index % 26);
+}
+
 std::string tick_text(double value) {
   return value < 1 ? fmt::format("1/{:.0f}", 1 / value) : fmt::format("{:.0f}", value);
 }
@@ -112,7 +116,7 @@ std::string use_text(const OccupancyPicture::Resource& resource) {
 std::string room_text(const OccupancyPicture::Resource& resource,
                       const OccupancyPicture::Kernel& kernel) {
   if (resource.used == 0) return "no limit";
-  return fmt::format("room for {}{}", counted(resource.room, "block"),
+  return fmt::format("{} {}{}", resource.room, resource.room == 1 ? "block fits" : "blocks fit",
                      resource.room == kernel.blocks ? ": the limit" : "");
 }
 

@@ -24,6 +24,9 @@ struct RooflineAxes {
   [[nodiscard]] double y_of(double gflops) const { return up.at(gflops / 1000); }
 };
 
+/// What marks a point or a block: A, B and so on.
+char letter_for(std::size_t index);
+
 /// "1/4" or "16", for a power of two.
 std::string tick_text(double value);
 
@@ -36,7 +39,7 @@ std::string slots_text(const OccupancyPicture::Kernel& kernel, int warp_slots);
 /// "128 registers a thread".
 std::string use_text(const OccupancyPicture::Resource& resource);
 
-/// "room for 2 blocks", and whether that is the limit.
+/// "2 blocks fit", and whether that is the limit.
 std::string room_text(const OccupancyPicture::Resource& resource,
                       const OccupancyPicture::Kernel& kernel);
 

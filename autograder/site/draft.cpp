@@ -98,6 +98,8 @@ Node Draft::resolved(std::string_view source) {
     }
     try {
       return draw();
+    } catch (const NoProfile& reason) {
+      return markup_node(render_html("site/no_picture.html", reason.what()));
     } catch (const Error& error) {
       throw Error("{}:{}: {}", page_.source.string(), directive.line, error.what());
     }

@@ -21,10 +21,12 @@ struct Drawing {
   std::vector<std::string> legend{};
 };
 
-/// Each name goes on the side of its point that has more room, and below any name in its way.
+/// Each name goes right or left of its point, as far down as it must to be clear of the others. A
+/// narrow screen shows only the letter before it.
 std::string named_points(const RooflinePicture& picture, const RooflineAxes& axes) {
-  constexpr double line_height = 15;
-  constexpr double letter_width = 2.1;  // On the narrowest screen.
+  constexpr double line_height = 14;
+  constexpr double letter_width = 1.1;
+  constexpr double gap = 2;
   struct Place {
     double left = 0;
     double right = 0;
@@ -33,28 +35,42 @@ std::string named_points(const RooflinePicture& picture, const RooflineAxes& axe
   std::vector<Place> taken;
   for (const RooflinePicture::Point& point : picture.points) {
     const double x = axes.across.at(point.intensity);
-    taken.push_back({x, x, axes.y_of(picture.height_of(point))});
+    taken.push_back({x - gap / 2, x + gap / 2, axes.y_of(picture.height_of(point))});
   }
-  std::string names;
-  std::string dots;
-  for (std::size_t at = 0; at < picture.points.size(); ++at) {
-    const RooflinePicture::Point& point = picture.points[at];
-    const Place dot = taken[at];
-    const double side = dot.left < 55 ? 1 : -1;
-    const double near = dot.left + 2 * side;
-    const double far = near + side * letter_width * static_cast<double>(point.kernel.size());
-    Place name{std::min(near, far), std::max(near, far), dot.y};
-    const auto is_in_way = [&](const Place& other) {
+  const auto is_clear = [&](const Place& name) {
+    return std::ranges::none_of(taken, [&](const Place& other) {
       return std::abs(other.y - name.y) < line_height && other.left < name.right &&
              name.left < other.right;
-    };
-    while (std::ranges::any_of(taken, is_in_way)) name.y += line_height / 3;
-    taken.push_back(name);
-    if (name.y != dot.y) names += svg::line("leader", dot.left, dot.y, near, name.y);
-    names += svg::label(side > 0 ? "value" : "value before", near, name.y, point.kernel);
-    dots += svg::dot(point.gflops ? "point" : "point guessed", dot.left, dot.y);
+    });
+  };
+  std::string leaders;
+  std::string marks;
+  for (std::size_t at = 0; at < picture.points.size(); ++at) {
+    const RooflinePicture::Point& point = picture.points[at];
+    const double x = taken[at].left + gap / 2;
+    const double y = taken[at].y;
+    const double width = letter_width * static_cast<double>(point.kernel.size() + 2);
+    std::optional<Place> name;
+    for (int step = 0; !name; ++step) {
+      const double lowered = y + step * line_height / 2;
+      const Place after{x + gap, x + gap + width, lowered};
+      const Place before{x - gap - width, x - gap, lowered};
+      const bool fits_before = before.left > axes.across.from;
+      if (is_clear(after) && (after.right < 100 || !fits_before)) {
+        name = after;
+      } else if (is_clear(before) && fits_before) {
+        name = before;
+      }
+    }
+    taken.push_back(*name);
+    const bool is_after = name->left > x;
+    const double near = is_after ? name->left : name->right;
+    if (name->y != y) leaders += svg::line("leader", x, y, near, name->y);
+    marks += svg::dot(point.gflops ? "point" : "point guessed", x, y) +
+             svg::label(is_after ? "value tag" : "value tag before", near, name->y,
+                        std::string{letter_for(at)}, {.aside = point.kernel});
   }
-  return names + dots;
+  return leaders + marks;
 }
 
 Drawing site_drawing(const RooflinePicture& picture) {
@@ -84,7 +100,8 @@ Drawing site_drawing(const RooflinePicture& picture) {
 
   Drawing drawing{"roofline", {shapes + named_points(picture, axes), bottom + 42}};
   for (const RooflinePicture::Point& point : picture.points) {
-    drawing.legend.push_back(point.kernel + ": " + point_text(point));
+    drawing.legend.push_back(fmt::format("{} is {}: {}", letter_for(drawing.legend.size()),
+                                         point.kernel, point_text(point)));
     drawing.words += drawing.legend.back() + ". ";
   }
   return drawing;
@@ -115,7 +132,7 @@ Drawing site_drawing(const OccupancyPicture& picture) {
       const char* style = resource.room == kernel.blocks ? "value limiting" : "value";
       const std::string use = use_text(resource);
       const std::string room = room_text(resource, kernel);
-      shapes += svg::label(style, 0, y + 9, use) + svg::label(style, 50, y + 9, room);
+      shapes += svg::label(style, 0, y + 9, use) + svg::label(style, 56, y + 9, room);
       drawing.words += fmt::format("{}, {}. ", use, room);
       y += line_height;
     }
@@ -124,11 +141,13 @@ Drawing site_drawing(const OccupancyPicture& picture) {
 }
 
 Drawing site_drawing(const DivergencePicture& picture) {
-  constexpr double left = 19;
-  constexpr double pitch = 2;
+  constexpr double left = 21;
+  constexpr double pitch = 1.9;
   constexpr double inset = 0.12;
   constexpr double right = left + pitch * warp_size;
-  constexpr int row_height = 15;
+  constexpr int least_height = 15;
+  constexpr int spare_height = 160;  // Shared out by requests, so that a long run looks long.
+  const std::uint64_t requests = picture.rows.back().first + picture.rows.back().requests - 1;
   Drawing drawing{"divergence"};
   std::string& shapes = drawing.picture.shapes;
   shapes =
@@ -137,6 +156,8 @@ Drawing site_drawing(const DivergencePicture& picture) {
     shapes += svg::label("number", left + (lane + 0.5) * pitch, 7, std::to_string(lane));
   int y = 16;
   for (const DivergencePicture::Row& row : picture.rows) {
+    const int row_height =
+        least_height + static_cast<int>(spare_height * (row.requests - 1) / requests);
     const double middle = y + (row_height - 2) / 2.0;
     shapes += svg::label("heading", left - 1.5, middle, requests_text(row));
     if (row.lanes) {

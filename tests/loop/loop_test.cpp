@@ -4,9 +4,12 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
+#include <regex>
+
 #include "course/course.hpp"
 #include "course/lesson_text.hpp"
 #include "course/own_files.hpp"
+#include "course/parts.hpp"
 #include "course/private_lessons.hpp"
 #include "course/progress.hpp"
 #include "course/stub.hpp"
@@ -85,6 +88,33 @@ Only 4 sectors<!-- strided global store #1 -->, the secret.
 All 32 sectors<!-- strided global store #2 -->.
 
 </details>
+)";
+
+constexpr std::string_view pictured_example = R"(
+//! [uneven]
+__global__ void uneven(const float* in, float* out, unsigned step) {
+  const unsigned rounds = threadIdx.x < 32 ? 1 : threadIdx.x < 64 ? threadIdx.x % 32 / step + 1 : 4 * (threadIdx.x < 72);
+  float sum = out[threadIdx.x];
+#pragma unroll 1
+  for (unsigned i = 0; i < rounds; ++i) sum += in[i * 96 + threadIdx.x];
+  out[threadIdx.x] = sum;
+}
+//! [uneven]
+template <int Plus>
+__global__ void square(const float* in, float* out) {
+  out[threadIdx.x] = in[threadIdx.x / 2] * in[threadIdx.x / 2] + Plus;
+}
+__global__ void clear(float* out) { out[threadIdx.x] = 0; }
+// ladder::time("uneven", ...), ladder::time("square<1>", ...)
+int main() {
+  float* data;
+  cudaMalloc(&data, 1 << 14);
+  cudaMemset(data, 0, 1 << 14);
+  uneven<<<1, 96>>>(data, data + 1024, 8);
+  square<1><<<1, 64, 40 << 10>>>(data, data + 1024);
+  square<2><<<1, 64>>>(data, data + 1024);
+  clear<<<1, 32>>>(data);
+}
 )";
 
 void expect_parts(const std::string& text, const std::vector<std::string>& present,
@@ -336,6 +366,78 @@ TEST_F(Loop, ReadAndQuizShowWhatTheSimulatorCounts) {
   expect_parts(output_of("echo | warplab quiz 2"), {"counts 4 sectors"});
 }
 
+TEST_F(Loop, ReadDrawsKernelsAndVerifyHoldsTheirNames) {
+  const std::string example = " lessons/" + second + "/example.cu ";
+  write_file(lesson_ / "example.cu", pictured_example);
+  write_file(lesson_ / "lesson.md",
+             fmt::format("\\roofline{0}uneven square<1>\n\\occupancy{0}square<1> square<2>\n"
+                         "\\divergence{0}uneven global load #2\n\\occupancy{0}square\n"
+                         "\\occupancy{0}absent\n\\roofline{0}clear\n\\roofline{0}square<2>\n"
+                         "\\divergence{0}uneven shared load\n",
+                         example));
+  const std::string card = "profiles/nvidia-h100-80gb-hbm3.json";
+  Json profile = Json::parse(read_file(source_ / card));
+  profile["machine"]["speeds"].update({{"memcpy_gb_per_s", 3000}, {"gflops", 60000}});
+  profile["lessons"][second]["ladder"] = {{"square<1>", 0.5}};
+  fs::create_directory(course_ / "profiles");
+  write_file(course_ / card, dump(profile));
+
+  // Each thread of `square` does 2 flops, loads 4 bytes, and has 6 that no other thread touches.
+  // The warps of `uneven` have 32 lanes once; 32, 24, 16 and 8; and 8 four times.
+  const std::string page = output_of("warplab read 2");
+  expect_parts(page, {"square<1>  0.5 FLOP/byte, 500 GFLOP/s", "FLOP/byte, not measured",
+                      "square<1>: 5 blocks of 2 warps, in 10 of 64 slots: 16%", "[AABBCCDDEE....",
+                      "40,960 shared bytes a block   5 blocks fit: the limit",
+                      "square<2>: 32 blocks of 2 warps", "(block 0, warp 1)",
+                      " 2  ........########################      24       1\n",
+                      "Over all 9 requests of all warps, a mean of 16.0 of 32 lanes"});
+  expect_to_fit(page);
+  const std::string manifest = read_file(lesson_ / "lesson.toml");
+  write_file(lesson_ / "lesson.toml",
+             std::regex_replace(manifest, std::regex("\\[bandwidth\\]"), "$&\npeak = \"float\""));
+  expect_parts(output_of("warplab read 2"), {"0.5 FLOP/byte, 30 TFLOP/s"});
+
+  fs::create_directory(course_ / "solutions");
+  write_file(course_ / "solutions" / exercise_.filename(), stub_);
+  write_file(lesson_ / "lesson.toml",
+             std::regex_replace(manifest, std::regex("needs = .*"), "needs = [1, 3]"));
+  expect_parts(output_of("warplab verify 2 --device sim --json"),
+               {"\"lesson.md:4: example.cu runs more than one kernel 'square'",
+                "lesson.md:5: example.cu runs no kernel 'absent'. It runs: uneven, square<1>,",
+                "lesson.md:6: 'clear' has no place on a roofline",
+                "lesson.md:7: example.cu has no ladder::time",
+                "lesson.md:8: snippet 'uneven' has no line with a shared load",
+                "needs lesson 1, which the course does not have",
+                "needs lesson 3, which is not an earlier one"});
+}
+
+TEST_F(Loop, ListAndReadShowPartsAndWhatIsOpen) {
+  const fs::path own = course_ / "lessons/40-own";
+  fs::create_directory(own);
+  write_file(own / "lesson.toml", std::regex_replace(read_file(lesson_ / "lesson.toml"),
+                                                     std::regex("\n(part|needs) = .*"), ""));
+  write_file(course_ / "lessons" / third / "lesson.md", "# Bytes\n\nText.\n");
+  // Lesson 2 needs one that this course lacks.
+  const std::string list = output_of("warplab list");
+  EXPECT_THAT(list, testing::ContainsRegex("^Moving bytes\n 2 [^\n]*not started, open now\n"
+                                           " 3 [^\n]*not started, needs 2\n\nMore lessons\n"
+                                           "40 [^\n]*, open now\n"));
+  expect_to_fit(list);
+  const Json waiting = listed()["lessons"][1];
+  EXPECT_EQ(dump({waiting["part"], waiting["needs"], waiting["open"]}),
+            R"(["Moving bytes",[2],false])");
+  expect_parts(output_of("warplab read 3"),
+               {"=\n\nPart of \"Moving bytes\". Needs lesson 2. On the way"});
+
+  write_file(exercise_, "work");
+  update_progress(course_, [&](Progress& progress) {
+    const Lesson lesson = read_lesson(course_, second);
+    progress.note(lesson, answer_fingerprint(lesson, exercise_), {}, true);
+  });
+  EXPECT_EQ(listed()["lessons"][1]["open"], true);
+  expect_parts(output_of("warplab read 3"), {"Needs lesson 2, which you have finished."});
+}
+
 TEST_F(Loop, ReadUsesAPagerOnATerminal) {
   write_file(course_ / "lessons/introduction.md", "A *warp*.\n");
   ShellSession session;
@@ -474,6 +576,13 @@ TEST(ShippedLessons, HoldTheirNumbers) {
     EXPECT_FALSE(parse_lesson_text(read_file(lesson.folder() / "lesson.md")).held.empty())
         << lesson.name;
   }
+}
+
+TEST(ShippedLessons, LeadToTilesAndSumsByAShortWay) {
+  const Course course{WARPLAB_SOURCE_DIR, lessons_under(WARPLAB_SOURCE_DIR)};
+  for (const char* lesson : {"7", "10"})
+    EXPECT_THAT(way_to(course, course.lesson(lesson)), testing::ElementsAre(1, 2, 3));
+  for (const Lesson& lesson : course.lessons) EXPECT_NE(lesson.part, "") << lesson.name;
 }
 
 TEST(ShippedLessons, KeepACopyOfTheCommittedStub) {

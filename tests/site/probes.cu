@@ -28,11 +28,16 @@ __global__ void probes(const uint4* in, uint4* out) {
   out[lane] = result;
 }
 
+__global__ void square(const float* in, float* out) {
+  out[threadIdx.x] = in[threadIdx.x] * in[threadIdx.x];
+}
+
 int main() {
   constexpr int bytes = 128 * sizeof(uint4);
   uint4* data = nullptr;
   cudaMalloc(&data, bytes);
   cudaMemset(data, 0, bytes);
   probes<<<1, 32>>>(data, data + 96);
+  square<<<1, 96>>>(reinterpret_cast<float*>(data), reinterpret_cast<float*>(data + 96));
   return cudaDeviceSynchronize();
 }

@@ -13,7 +13,7 @@ import unittest
 from html.parser import HTMLParser
 from importlib.util import find_spec
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote, urlencode, urlsplit
 
 if not (find_spec("selenium") and all(map(shutil.which, ["doxygen", "chromium", "chromedriver"]))):
     print("Skipped: it needs doxygen, chromium, chromium-driver and python3-selenium")
@@ -22,6 +22,7 @@ if not (find_spec("selenium") and all(map(shutil.which, ["doxygen", "chromium", 
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.support.wait import WebDriverWait
 
 HERE = Path(__file__).resolve().parent
 SOURCE = HERE.parents[1]
@@ -105,6 +106,8 @@ class EverySite:
 
     def test_has_no_broken_link_or_anchor(self):
         pages = {page.name: Links(page) for page in self.site.glob("*.html")}
+        index = (self.site / "search-index.js").read_text()
+        pages["search.html"].targets += [entry["address"] for entry in json.loads(index[index.index("["):-2])]
         for name, links in pages.items():
             for target in map(urlsplit, links.targets):
                 if target.scheme in ("http", "https"):
@@ -171,6 +174,7 @@ class WholeCourse(EverySite, unittest.TestCase):
 
     def test_refers_to_nothing_that_is_not_there(self):
         self.assertNotIn("lacks", self.said)
+        self.assertEqual([page.name for page in self.site.glob("*.html") if "No picture:" in page.read_text()], [])
 
     def test_next_and_previous_lead_through_the_lessons_in_order(self):
         order = ["introduction.html"] + [f"{manifest.parent.name}.html"
@@ -178,6 +182,35 @@ class WholeCourse(EverySite, unittest.TestCase):
         for before, page, after in zip([None] + order, order, order[1:] + [None]):
             turns = dict(re.findall(r'<a rel="(\w+)" href="([^"]*)"', (self.site / page).read_text()))
             self.assertEqual((turns.get("prev"), turns.get("next")), (before, after))
+
+    def test_opens_a_lesson_when_those_that_it_needs_are_ticked(self):
+        def open_now(place):
+            return each(f"{place} [data-standing='open now']", "Number(e.dataset.lesson)")
+
+        browser.get((self.site / "index.html").as_uri())
+        self.addCleanup(browser.execute_script, "localStorage.clear()")
+        self.assertEqual(each("main h2")[1:4], ["Moving bytes", "Laying data out", "Combining values"])
+        self.assertEqual(open_now(".cards"), [1])
+        for lesson in (1, 2, 3):
+            browser.find_element("css selector", f".cards [data-lesson='{lesson}'] input").send_keys(Keys.SPACE)
+        self.assertEqual(open_now(".cards"), [4, 5, 6, 7, 10])
+        browser.get((self.site / "11-histogram.html").as_uri())
+        self.assertEqual(open_now(".frame > nav"), [4, 5, 6, 7, 10])
+        self.assertEqual(each(".place"), ["Part of Combining values. Needs lesson 5 and lesson 10. "
+                                          "The shortest way here is lessons 1, 2, 3, 5 and 10."])
+
+    def test_searches_by_keyboard_alone(self):
+        def press(*keys, until):
+            ActionChains(browser).send_keys(*keys).perform()
+            WebDriverWait(browser, 60, 0.02).until(until)
+
+        browser.get((self.site / "introduction.html").as_uri())
+        press("/", "CLEARS the res", Keys.ENTER, until=lambda _: each("#query:focus") and each("#found a"))
+        self.assertEqual(each("#found a")[0], "Who clears the result?")
+        self.assertEqual(problems_in_look(), [])
+        press("zzz", until=lambda _: each("#count") == ["No section has all of those words."])
+        press(Keys.BACKSPACE * 17, "own headers", Keys.DOWN, Keys.DOWN, Keys.UP, Keys.ENTER,
+              until=lambda _: browser.current_url.endswith("manual-students.html#your-own-headers"))
 
     def test_has_the_whole_manual_and_reference(self):
         front = Links(self.site / "index.html").targets
@@ -225,6 +258,12 @@ int x; /* {AWKWARD}
 \\shares lessons/{LESSON} fast half_known unknown
 
 \\shares lessons/{LESSON} unknown
+
+\\roofline lessons/{LESSON}/example.cu square
+
+\\occupancy lessons/{LESSON}/example.cu square
+
+\\divergence lessons/{LESSON}/example.cu bytes global load
 
 ## The exercise
 
@@ -286,6 +325,25 @@ class Handout(EverySite, unittest.TestCase):
         self.assertEqual(each(".shares rect", "e.getAttribute('width')")[:3], ["76.00%", "38.00%", "19.00%"])
         self.assertRegex(each(".unmeasured")[0], "unknown: not measured")
 
+    def test_draws_the_roofline_the_slots_and_the_lanes(self):
+        self.assertEqual(each(".roofline svg", "e.getAttribute('aria-label')"), ["A is square: 0.25 FLOP/byte, not measured."])
+        [(x1, y1, x2, y2), _] = each(".roof", "['x1', 'y1', 'x2', 'y2'].map((at) => e[at].baseVal.value)")
+        [(x, y)] = each(".guessed", "[e.cx.baseVal.value, e.cy.baseVal.value]")
+        self.assertAlmostEqual(y, y1 + (y2 - y1) * (x - x1) / (x2 - x1), delta=0.1)
+        self.assertEqual([len(each(f".occupancy .{slot}")) for slot in ("warp0", "warp1", "idle")], [33, 30, 1])
+        self.assertEqual(each(".occupancy .limiting"), ["96 threads a block", "21 blocks fit: the limit"])
+        self.assertEqual(each(".divergence rect", "e.matches('.served')"), [lane % 3 != 0 for lane in range(32)])
+
+    def test_is_open_although_it_lacks_what_the_lesson_needs(self):
+        self.assertEqual(each(".frame > nav [data-lesson] small"), ["open now"])
+
+    def test_the_search_keeps_text_as_text(self):
+        for words in ("<i>h</i> [j]", "$(HOME) \\c", "<b>Probes</b> a::b"):
+            browser.get(f"{(self.site / 'search.html').as_uri()}?{urlencode({'q': words})}")
+            self.assertEqual(each("#found a"), ["Lesson 8: <b>Probes</b> & more"])
+            self.assertEqual(set(each("#found mark")), set(words.split()))
+            self.assertEqual(each("#found :is(b, i)"), [])
+
     def test_folds_the_hints_under_the_exercise(self):
         self.assertEqual(each("#the-exercise ~ details:not([open]):has(~ #after) > summary"),
                          ["Hint 1 of 3", "Hint 2 of 3", "Hint 3 of 3"])
@@ -328,6 +386,13 @@ class Command(unittest.TestCase):
             header.write("\n/// @param missing Not there.\nvoid other(int present);\n")
         self.refuses(f"\nlessons/{LESSON}/task.hpp:\\d+: warning")
         self.assertFalse(self.out.exists())
+
+    def test_says_why_a_picture_cannot_be_drawn_and_goes_on(self):
+        card = json.loads((SOURCE / "profiles/nvidia-h100-80gb-hbm3.json").read_text())
+        card["machine"]["speeds"]["gflops"] = 0
+        site, _ = site_of(small_course("# Lesson\n\n\\hierarchy\n",
+                                       **{"profiles/nvidia-h100-80gb-hbm3.json": json.dumps(card)}))
+        self.assertRegex((site / f"{LESSON}.html").read_text(), "No picture: .* needs calibrating")
 
     def test_names_the_line_of_a_bad_directive(self):
         for directive, message in ((f"\\snippet lessons/{LESSON}/example.cu absent", "no snippet 'absent'"),
@@ -401,12 +466,26 @@ class Explorer(unittest.TestCase):
                  ("index", "1 << 30", "4 GiB"), ("index", "9" * 30, "too large"), ("index", "0," * 32 + "0", "33 entries"),
                  ("index", "1, lane", "this is a list"), ("index", "(" * 500, "Expected a number"),
                  ("active", "lane = 3", "Active if: To compare, write =="), ("spare", "-1", "Padding: Give a whole"),
-                 ("every", "0", "1 or more")]
+                 ("every", "0", "1 or more"), ("index", "tile[y][x + 1]", "In lane 31, this is column 32"),
+                 ("index", "tile[y][x", "or a ] at the end"), ("index", "tile[x] + 1", "Expected the end"),
+                 ("down", "33", "blockDim.y: A block has at most 1024"), ("warp", "8", "has 8 warps")]
         shown = browser.execute_script(TYPE_AND_READ, [{field: text} for field, text, _ in cases])
         for (_, _, message), problem in zip(cases, shown, strict=True):
             self.assertIn(message, problem)
         self.assertEqual(each("#results", "e.hidden"), [True])
         self.assertEqual(problems_in_look(), [])
+
+    def test_lays_a_warp_over_a_block_of_two_dimensions(self):
+        cases = [({"index": "threadIdx.y * 100 + threadIdx.x", "across": "12", "down": "5", "warp": "1"},
+                  [thread // 12 * 100 + thread % 12 if thread < 60 else "-" for thread in range(32, 64)]),
+                 ({"index": "tile[y][x ^ y]", "warp": "3", "row": "40"}, [3 * 40 + (x ^ 3) for x in range(32)]),
+                 ({"index": "a[blockDim.x * blockDim.y]", "across": "4", "active": "y == 1"},
+                  ["-"] * 4 + [32] * 4 + ["-"] * 24)]
+        shown = browser.execute_script(TYPE_AND_READ, [{"width": "1", **values} for values, _ in cases])
+        self.assertEqual([command.split("=")[1] for _, _, command in shown],
+                         [",".join(map(str, offsets)) for _, offsets in cases])
+        swizzles = browser.execute_script(TYPE_AND_READ, each("[label=Swizzles] option", "({...e.dataset})"))
+        self.assertEqual([wavefronts for _, wavefronts, _ in swizzles], [32, 1, 1, 1, 1, 32, 4])
 
     def test_every_preset_is_a_request(self):
         shown = browser.execute_script(TYPE_AND_READ, each("optgroup option", "({...e.dataset})"))
