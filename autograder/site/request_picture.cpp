@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "model/text.hpp"
@@ -155,10 +156,37 @@ svg::Picture bank_picture(const Example& example) {
   return {shapes + numbered_row("bank", memory_top, used), y + 2};
 }
 
+/// Constant memory serves one address at a time.
+svg::Picture turn_picture(const Request& request) {
+  const std::vector<Touch> touches = touches_of(request);
+  std::set<Address> addresses;
+  for (const Touch& touch : touches) addresses.insert(touch.address);
+  const auto turns = static_cast<int>(addresses.size());
+  const int columns = std::min(4, warp_size / std::max(turns, 1));
+  int first = (warp_size - turns * columns) / 2;
+  std::string shapes = numbered_row("lane", lanes_top, request.lanes) +
+                       row_heading(memory_top + cell_height / 2.0, "turn");
+  int turn = 0;
+  for (const Address address : addresses) {
+    for (const Touch& touch : touches) {
+      if (touch.address == address)
+        shapes += wire_from(touch.lane, column_x(first + columns / 2.0),
+                            turn == 0 ? "wire" : "wire late");
+    }
+    shapes += labelled_cell(turn == 0 ? "served" : "waiting", first, columns, memory_top,
+                            cell_height, std::to_string(turn + 1), columns == 1);
+    first += columns;
+    ++turn;
+  }
+  return {shapes, memory_top + cell_height + 2};
+}
+
 std::string picture_key(const Example& example) {
   const Request& request = example.request;
   std::string key = request.space == Space::shared
                         ? "Each row is one wavefront, with the lane that each bank serves in it."
+                    : request.space == Space::constant
+                        ? "Each box is one address, and takes a turn of its own."
                         : "Each box is a sector of 32 bytes, filled where a lane asks.";
   if (request.space == Space::shared) {
     const auto shared = [](const ServedWord& word) { return word.lanes.size() > 1; };
@@ -176,7 +204,7 @@ std::string picture_key(const Example& example) {
   return request.lanes == all_lanes ? key : key + " Dashed lanes are idle.";
 }
 
-/// For each lane: its number, and its word and bank or its byte and sector.
+/// For each lane: its number, and its word and bank or its byte and any sector.
 Json table_of_lanes(const Request& request) {
   const bool shared = request.space == Space::shared;
   Json rows;
@@ -184,13 +212,16 @@ Json table_of_lanes(const Request& request) {
     const Address word = touch.address / bank_bytes;
     rows.push_back({touch.lane, shared ? word : touch.address,
                     shared ? word % bank_count : touch.address / sector_bytes});
+    if (request.space == Space::constant) rows.back().erase(2);
   }
   return rows;
 }
 
 /// The explorer knows loads and stores, in global and shared memory.
 std::string indices_for_explorer(const Request& request) {
-  if (request.space == Space::local || request.operation == Operation::atomic) return {};
+  if (request.space == Space::local || request.space == Space::constant ||
+      request.operation == Operation::atomic)
+    return {};
   std::vector<std::string> indices(warp_size, "-");
   for (const Touch& touch : touches_of(request))
     indices[touch.lane] = std::to_string(touch.address / request.width);
@@ -200,6 +231,7 @@ std::string indices_for_explorer(const Request& request) {
 }  // namespace
 
 svg::Picture request_picture(const Example& example) {
+  if (example.request.space == Space::constant) return turn_picture(example.request);
   return example.request.space == Space::shared ? bank_picture(example)
                                                 : sector_picture(example.request);
 }
@@ -211,6 +243,7 @@ std::string request_figure(const Example& example, std::string_view snippet,
   return render_html("site/request.html",
                      {{"space", name(request.space)},
                       {"shared", request.space == Space::shared},
+                      {"constant", request.space == Space::constant},
                       {"operation", name(request.operation)},
                       {"width", request.width},
                       {"snippet", snippet},

@@ -8,8 +8,8 @@
 
 namespace warplab {
 
-/// A request's lanes, joined to their bytes in sectors, or to their banks with a row for each
-/// wavefront. docs/site/pictures.js draws the same for the explorer.
+/// A request's lanes, joined to their bytes in sectors, to their banks with a row for each
+/// wavefront, or to their turns. docs/site/pictures.js draws the first two for the explorer.
 svg::Picture request_picture(const Example& example);
 
 /// An HTML figure: that picture, what it shows in words and as a table, and links to the explorer

@@ -1,6 +1,8 @@
 // One request of each kind that a picture can show.
 #include <cuda_runtime.h>
 
+__constant__ unsigned weights[8];
+
 __global__ void probes(const uint4* in, uint4* out) {
   __shared__ uint4 wide[64];
   __shared__ unsigned counts[64];
@@ -25,6 +27,9 @@ __global__ void probes(const uint4* in, uint4* out) {
   //! [local]
   result.w += own[(result.x + lane / 8) % 512];
   //! [local]
+  //! [table]
+  result.z += weights[lane % 5];
+  //! [table]
   out[lane] = result;
 }
 

@@ -254,7 +254,7 @@ int x; /* {AWKWARD}
 
 """ + "".join(f"\\lanes lessons/{LESSON}/example.cu {name}\n\n" for name in (
     "wide global load", "wide shared store", "pairs shared load", "bytes global load",
-    "atomic shared atomic", "local local load")) + f"""
+    "atomic shared atomic", "local local load", "table constant load")) + f"""
 \\shares lessons/{LESSON} fast half_known unknown
 
 \\shares lessons/{LESSON} unknown
@@ -313,7 +313,8 @@ class Handout(EverySite, unittest.TestCase):
             each("figure.request", "[e.querySelector('strong').textContent, ...['.sector, .track', '.waiting', "
                                    "'.idle[y=\"1\"]'].map((part) => e.querySelectorAll(part).length)]"),
             [["32 sectors", 32, 0, 0], ["8 wavefronts", 8, 16, 0], ["4 wavefronts", 4, 8, 0],
-             ["5 sectors", 5, 0, 11], ["16 wavefronts", 16, 30, 0], ["4 sectors", 4, 0, 0]])
+             ["5 sectors", 5, 0, 11], ["16 wavefronts", 16, 30, 0], ["4 sectors", 4, 0, 0],
+             ["5 turns", 0, 4, 0]])
 
     def test_charts_the_profiles_and_says_what_is_not_measured(self):
         self.assertEqual(each(".shares svg", "e.getAttribute('aria-label')"), [
