@@ -18,10 +18,10 @@ void spmv(const uint32_t* row_starts, const uint32_t* columns, const float* valu
              CUSPARSE_SPMV_ALG_DEFAULT, last);
   };
 
-  // The library may study a matrix once, for all its products. That is not timed.
+  // Describing and allocating are not timed. Like an answer, it splits the work anew at each call.
   const auto arguments = std::tuple(row_starts, columns, values, x, y, rows, nonzeros);
-  if (static auto studied = arguments; handle == nullptr || studied != arguments) {
-    studied = arguments;
+  if (static auto described = arguments; handle == nullptr || described != arguments) {
+    described = arguments;
     if (handle == nullptr) cusparseCreate(&handle);
     cusparseCreateConstCsr(&matrix, rows, rows, nonzeros, row_starts, columns, values,
                            CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
@@ -32,7 +32,6 @@ void spmv(const uint32_t* row_starts, const uint32_t* columns, const float* valu
     call(cusparseSpMV_bufferSize, &bytes);
     cudaFree(work);
     cudaMalloc(&work, bytes);
-    call(cusparseSpMV_preprocess, work);
   }
   call(cusparseSpMV, work);
 }

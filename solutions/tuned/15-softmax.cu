@@ -6,7 +6,7 @@
 
 constexpr int most_threads = 1024;
 constexpr int least_threads = 128;
-constexpr int floats_each = 16;
+constexpr int floats_each = 8;
 constexpr int most_floats_each = 32;
 constexpr int small_up_to = 512;
 
