@@ -28,6 +28,11 @@ void read_sizes(const Table& sizes, Lesson& lesson) {
     for (const auto& entry : labelled.entries())
       lesson.also_benched[std::string(entry.first.str())] = Table::value<Size>(entry.second);
   }
+  if (sizes.entries().contains("words")) {
+    const Table words(&sizes.node("words"), "sizes.words", {});
+    for (const auto& entry : words.entries())
+      lesson.size_words[std::string(entry.first.str())] = Table::value<Strings>(entry.second);
+  }
   lesson.timed_mib = sizes.required<std::uint64_t>("timed_mib");
   const auto fits = [&](const Size& size) {
     return !size.empty() && size.size() == lesson.size_names.size();
@@ -100,16 +105,17 @@ void read_manifest(const toml::table& document, Lesson& lesson) {
         one_of({HostCall::device_to_symbol, HostCall::device_to_device}, "allow", call));
   read_sizes({document.get("sizes"),
               "sizes",
-              {"names", "checked", "sampled", "budget", "timed", "also_timed", "also_benched",
-               "timed_mib"}},
+              {"names", "words", "checked", "sampled", "budget", "timed", "also_timed",
+               "also_benched", "timed_mib"}},
              lesson);
   // A manifest may have `bytes_in_flight`, which the forecast has no need of.
-  lesson.budget = read_budget(
-      {document.get("budget"),
-       "budget",
-       {"global_ratio", "shared_ratio", "bytes_per_request", "through_shared", "bytes_in_flight",
-        "forbid", "require", "input_passes", "global_atomics_per_kib", "shared_atomic_ratio",
-        "global_bytes_per_flop", "shared_bytes_per_flop"}});
+  if (document.contains("budget"))
+    lesson.budget = read_budget(
+        {document.get("budget"),
+         "budget",
+         {"global_ratio", "shared_ratio", "bytes_per_request", "through_shared", "bytes_in_flight",
+          "forbid", "require", "input_passes", "global_atomics_per_kib", "shared_atomic_ratio",
+          "global_bytes_per_flop", "shared_bytes_per_flop"}});
   read_bandwidth({document.get("bandwidth"),
                   "bandwidth",
                   {"default_threshold", "suggestion", "peak", "libraries"}},
@@ -163,8 +169,12 @@ std::optional<std::uint64_t> extent_named(const std::string& text) {
 std::string Lesson::size_text(const Size& size) const {
   std::vector<std::string> parts;
   parts.reserve(size.size());
-  for (std::size_t at = 0; at < size.size(); ++at)
+  for (std::size_t at = 0; at < size.size(); ++at) {
     parts.push_back(size_names.at(at) + " = " + grouped(size[at]));
+    const auto words = size_words.find(size_names[at]);
+    if (words != size_words.end() && size[at] < words->second.size())
+      parts.back() += " (" + words->second[size[at]] + ')';
+  }
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -49,6 +49,8 @@ struct Lesson {
   std::vector<HostCall> allowed_calls;
 
   std::vector<std::string> size_names;
+  /// For a name that chooses among inputs: what each of its values means.
+  std::map<std::string, std::vector<std::string>> size_words;
   std::vector<Size> checked_sizes;
   std::vector<Size> sampled_sizes;  ///< Large ones that are not timed.
   std::vector<Size> budget_sizes;

@@ -6,19 +6,18 @@
 #include <utility>
 
 #include "analysis/costs/cost_findings.hpp"
+#include "forecast/sample.hpp"
 #include "model/text.hpp"
 
 namespace warplab {
 namespace {
 
+using forecast::real;
+
 constexpr std::array budgeted_operations{Operation::load, Operation::store};
 
 /// An excess under this part of the whole plan's ideal is set-up, not the work.
 constexpr double excess_that_fails = 0.05;
-
-double real(std::uint64_t count) {
-  return static_cast<double>(count);
-}
 
 std::uint64_t bytes_of(const Traffic& traffic) {
   return traffic.bytes;
@@ -221,19 +220,19 @@ std::vector<Finding> judge_reuse(const Budget& budget, const Observation& seen) 
   const auto judge = [&](Space space, double bytes, std::optional<double> most,
                          std::string suggestion) {
     if (!most || bytes <= *most) return;
-    findings.push_back(
-        {Kind::technique, top_line(seen.lines, space, Operation::load, bytes_of).where,
-         fmt::format(
-             "the threads load {:.3g} bytes of {} memory for each operation, and the budget is {}",
-             bytes, name(space), *most),
-         std::move(suggestion)});
+    findings.push_back({Kind::technique,
+                        top_line(seen.lines, space, Operation::load, bytes_of).where,
+                        fmt::format("the threads load {:.3g} byte{} of {} memory for each "
+                                    "operation, where a multiply-add is two, and the budget is {}",
+                                    bytes, bytes == 1 ? "" : "s", name(space), *most),
+                        std::move(suggestion)});
   };
   judge(Space::global, seen.bytes_per_flop.global, budget.global_bytes_per_flop,
         "Load a tile once for the whole block, into shared memory. The larger the tile, the more "
         "often each of its values serves.");
   judge(Space::shared, seen.bytes_per_flop.shared, budget.shared_bytes_per_flop,
-        "Let each thread compute a small tile of results in registers, so that a value it has "
-        "loaded serves a whole row or column of them.");
+        "Let each thread compute a square of results in registers, such as 4 x 4 or 8 x 8. A value "
+        "that it has loaded then serves a whole row or column of them.");
   return findings;
 }
 

@@ -51,6 +51,18 @@ bool is_beyond_the_simulator(const Workload& workload) {
   return workload.flops / 2 / warp_size > allowed.base + allowed.per_byte * workload.bytes();
 }
 
+/// The part of the `loaded` bytes that other lanes of the same request have asked for too.
+double broadcast_part(const Observation& seen, std::uint64_t loaded) {
+  std::uint64_t repeated = 0;
+  for (const LineCost& line : seen.lines) {
+    if (line.space == Space::global && line.operation == Operation::load)
+      repeated +=
+          line.traffic.bytes - std::min(line.traffic.bytes, line.traffic.ideal * sector_bytes);
+  }
+  repeated -= std::min(repeated, seen.techniques.polled_bytes);  // Those are not among the loaded.
+  return repeated == 0 ? 0 : static_cast<double>(repeated) / static_cast<double>(loaded);
+}
+
 class SimulatedRun {
  public:
   SimulatedRun(Simulator& simulator, const Case& which, const Workload& workload)
@@ -212,12 +224,12 @@ class SimulatedRun {
                                                                : loaded);
     const auto shared = static_cast<double>(
         large ? all.shared.read : total(seen.lines, Space::shared, Operation::load).bytes);
-    seen.passes = global / input;
+    seen.passes = global * (1 - broadcast_part(seen, loaded)) / input;
     if (const auto flops = static_cast<double>(workload_.flops); flops != 0)
       seen.bytes_per_flop = {global / flops, shared / flops};
     if (large)
       seen.input_bytes =
-          static_cast<std::uint64_t>(static_cast<double>(loaded) / std::max(seen.passes, 1.0));
+          static_cast<std::uint64_t>(static_cast<double>(loaded) / std::max(global / input, 1.0));
     for (const Step& step : plan_) {
       if (const auto* launch = std::get_if<Launch>(&step)) seen.kernels.insert(launch->kernel);
     }

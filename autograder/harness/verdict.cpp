@@ -110,8 +110,9 @@ CheckResult correct(const Lesson& lesson, Results results) {
   const bool on_gpu = std::ranges::any_of(
       results, [](const auto& it) { return is_on_gpu(it) && it.left_out.empty(); });
   const auto range = [&] {
-    const Size& largest =
-        sizes.contains(lesson.timed_size) ? lesson.timed_size : lesson.checked_sizes.back();
+    Size largest = lesson.checked_sizes.back();
+    for (const Size& size : lesson.sampled_sizes) largest = sizes.contains(size) ? size : largest;
+    if (sizes.contains(lesson.timed_size)) largest = lesson.timed_size;
     return fmt::format("{} up to {}", counted(static_cast<double>(sizes.size()), "size"),
                        lesson.size_text(largest));
   };

@@ -134,7 +134,10 @@ Spread spread_of(const ElementSet& set) {
   for (const std::uint64_t period : likely_periods(runs)) {
     if (sample.length() <= 2 * period) break;
     const Spread repeating{hull, folded(runs, period), period};
-    if (repeating.runs.size() > most_runs_named) continue;
+    // The more runs a period has, the more often it must come before it is more than chance.
+    if (repeating.runs.size() > most_runs_named ||
+        sample.length() <= (1 + repeating.runs.size()) * period)
+      continue;
     const double bits = bits_to_choose(members, repeating.covered(sample)) +
                         static_cast<double>(2 * repeating.runs.size() * std::bit_width(period));
     if (bits >= fewest_bits || !holds_all(repeating, set)) continue;

@@ -60,7 +60,9 @@ Finding wrong_element(const Actual& actual, std::uint64_t index, std::uint64_t b
                   : actual.is_as_it_was(index) ? ". Nothing writes it"
                                                : fmt::format(". Nothing writes its byte {}", byte)),
       .suggestion =
-          index < most_by_hand
+          writer.by == Writer::nothing && in_place
+              ? "Work out which thread should write it, and what stops that thread."
+          : index < most_by_hand
               ? "Work this element out by hand, and follow the thread that writes it."
               : "All before it are right. Work out what happens at this one for the first time.",
       .stack = writer.by == Writer::kernel ? writer.stack : writes.largest_launch.stack};
@@ -107,12 +109,15 @@ std::optional<Finding> wrong_in_any_order(const Actual& actual, const Expected& 
       fmt::format("is {}, which {}", value_text(value, actual, workload),
                   surplus.is_repeat ? "comes once too often" : "is no part of the result"),
       writes);
-  finding.message +=
-      fmt::format(". In whatever order, the result lacks {} of its {}, such as {}",
-                  grouped(surplus.count), counted(static_cast<double>(expected.count), "element"),
-                  entry_text(actual, expected, surplus.missing, workload));
-  finding.suggestion =
-      "Follow the thread that has the missing element. Does it get a place of its own?";
+  finding.message += fmt::format(
+      ". In whatever order, the result lacks {}{}",
+      entry_text(actual, expected, surplus.missing, workload),
+      surplus.count == 1 ? ""
+                         : fmt::format(", and {} more of its {} elements",
+                                       grouped(surplus.count - 1), grouped(expected.count)));
+  finding.suggestion = surplus.is_repeat
+                           ? "Look for two threads that keep one element, or that get one place."
+                           : "Check what this thread stores, and what decides that it does.";
   return finding;
 }
 
