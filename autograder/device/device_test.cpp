@@ -20,7 +20,7 @@ Measurement measure_cycle(const std::vector<Sample>& cycle, double threshold,
   const Measurement measurement = measure(
       [&] {
         const Sample& next = cycle[count++ % cycle.size()];
-        return Sample{next.plan_seconds / 1e3, next.copy_seconds / 1e3};
+        return Sample{next.plan_seconds / 1e3, next.yardstick_seconds / 1e3};
       },
       gigabyte, threshold);
   if (taken != nullptr) *taken = count;

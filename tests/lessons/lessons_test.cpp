@@ -16,7 +16,8 @@ Lesson private_lesson(const std::string& name) {
   return read_lesson(WARPLAB_SOURCE_DIR "/tests/lessons", name);
 }
 
-LessonResult check_edited(const std::string& name, const Edits& edits, const CheckOptions& options = quick) {
+LessonResult check_edited(const std::string& name, const Edits& edits,
+                          const CheckOptions& options = quick) {
   const ScratchFolder folder;
   const Lesson lesson = private_lesson(name);
   write_file(folder / "answer.cu", edited(edits, read_file(lesson.solution())));
@@ -49,28 +50,36 @@ TEST_P(PrivateLesson, FailsEachMistakeOnItsLine) {
   for (const auto& file : answers(lesson, "mistakes")) {
     const ExpectedFinding expected = expected_finding(file);
     const LessonResult result = check(lesson, file, quick);
-    EXPECT_TRUE(std::ranges::any_of(result[expected.check].findings, [&](const Finding& finding) {
-      return finding.kind == expected.kind && expected.lines.contains(finding.where.line);
-    })) << file << excerpt(result);
+    EXPECT_TRUE(std::ranges::any_of(result[expected.check].findings,
+                                    [&](const Finding& finding) {
+                                      return finding.kind == expected.kind &&
+                                             expected.lines.contains(finding.where.line);
+                                    }))
+        << file << excerpt(result);
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, PrivateLesson, testing::Values("91-sort", "92-compaction", "93-drift"));
+INSTANTIATE_TEST_SUITE_P(Each, PrivateLesson,
+                         testing::Values("91-sort", "92-compaction", "93-drift"));
 
 TEST(Members, HaveTolerancesOfTheirOwn) {
-  const LessonResult result = check_edited("93-drift", {{"age += scene.years", "age = float(body.age) + scene.years"}});
-  EXPECT_THAT(first_message(result), ContainsRegex("`bodies.0.` is .*give or take .1e-05, 1e-05, 0, 1e-12."));
+  const LessonResult result =
+      check_edited("93-drift", {{"age += scene.years", "age = float(body.age) + scene.years"}});
+  EXPECT_THAT(first_message(result),
+              ContainsRegex("`bodies.0.` is .*give or take .1e-05, 1e-05, 0, 1e-12."));
   EXPECT_EQ(result[Check::correct].findings.at(0).where.line, 13);
 }
 
 TEST(InPlace, SaysWhatIsStillAsItWas) {
-  EXPECT_THAT(first_message(check_edited("93-drift", {{"at >= scene.count", "at >= scene.count || at >= 32"}})),
+  EXPECT_THAT(first_message(check_edited("93-drift",
+                                         {{"at >= scene.count", "at >= scene.count || at >= 32"}})),
               ContainsRegex("`bodies.32.` is .*Nothing writes it.*Each is still as it was"));
 }
 
 TEST(Copies, AreAllowedOnlyAsTheManifestSays) {
   const LessonResult result = check_edited(
-      "93-drift", {{"  move_bodies<<<", "cudaMemcpy(tags, scene.step, 8, cudaMemcpyDeviceToDevice); move_bodies<<<"}});
+      "93-drift", {{"  move_bodies<<<",
+                    "cudaMemcpy(tags, scene.step, 8, cudaMemcpyDeviceToDevice); move_bodies<<<"}});
   ASSERT_EQ(result[Check::correct].status, Status::fail);
   EXPECT_EQ(result[Check::correct].findings.at(0).kind, Kind::forbidden_call);
   EXPECT_EQ(result[Check::correct].findings.at(0).where.line, 22);
@@ -80,8 +89,11 @@ TEST(TimedCalls, AreEachChecked) {
   CheckOptions only_timed = timed;
   only_timed.only_time = true;
   const std::string later = "{ static int calls = 0; if (++calls > 2) return; }";
-  for (const auto& [lesson, opening] : {std::pair("91-sort", "size_t n) {\n  if"), {"92-compaction", "size_t n) {\n  cudaM"}, {"93-drift", "Tag* tags) {\n  if"}}) {
-    const LessonResult result = check_edited(lesson, {{opening, edited({{"{", "{" + later}}, opening)}}, only_timed);
+  for (const auto& [lesson, opening] : {std::pair("91-sort", "size_t n) {\n  const"),
+                                        {"92-compaction", "size_t n) {\n  cudaM"},
+                                        {"93-drift", "Tag* tags) {\n  if"}}) {
+    const LessonResult result =
+        check_edited(lesson, {{opening, edited({{"{", "{" + later}}, opening)}}, only_timed);
     EXPECT_THAT(first_message(result), HasSubstr("wrong after a later one")) << lesson;
   }
 }
