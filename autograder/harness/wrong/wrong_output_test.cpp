@@ -109,7 +109,7 @@ TEST(WrongPlaces, FollowTheShape) {
   EXPECT_THAT(SpoiltCopy({70, 40}).WHERE(x >= 64 || y >= 32),
               EndsWith(": the last 6 columns, and the last 8 rows"));
   EXPECT_THAT(SpoiltCopy({70, 40}).WHERE(x >= 64 && y >= 32),
-              EndsWith(": the box from (64,32) to (69,39)"));
+              EndsWith(": the box from row 32, column 64 to row 39, column 69"));
   EXPECT_THAT(SpoiltCopy({9, 9, 9}).WHERE(std::min({x, y, z}) < 2 || std::max({x, y, z}) > 6),
               EndsWith(": a border 2 wide"));
 }
