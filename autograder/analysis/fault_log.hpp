@@ -21,7 +21,16 @@ class FaultLog {
     findings_[entry->second].count += count;
   }
 
-  /// The same for advice, which hides no fault and does not count in size().
+  /// If the finding on these ops is of a race within a warp, `describe` gives one for its place.
+  template <typename Describe>
+  void widen(const sim::Op* op, const sim::Op* other, Describe describe) {
+    Finding& known = findings_[positions_.at({Kind::race, op, other})];
+    if (!known.within_warp) return;
+    const auto count = known.count;
+    (known = describe()).count = count;
+  }
+
+  /// As report(), for advice, which hides no fault and does not count in size().
   template <typename Describe>
   void advise(Kind kind, const sim::Op* op, const sim::Op* other, Describe describe) {
     const auto [entry, fresh] = advice_positions_.try_emplace({kind, op, other}, advice_.size());

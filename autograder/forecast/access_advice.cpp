@@ -163,6 +163,16 @@ void on_atomics(Offers& offers) {
       gain);
 }
 
+void on_crowded_words(Offers& offers) {
+  const Subject& subject = offers.subject;
+  offers.offer(Kind::technique, subject.line_of(subject.sample.crowding.instruction),
+               fmt::format("many threads make atomics on one word at once, which take {} in turn",
+                           duration_text(subject.launch.crowded_ns / 1e6)),
+               "Add up what a warp or a block has for one word first, with shuffles or in shared "
+               "memory, and let one thread update it.",
+               subject.part_of_whole(subject.launch.crowded_ns));
+}
+
 }  // namespace
 
 void advise_on_accesses(Offers& offers) {
@@ -173,6 +183,7 @@ void advise_on_accesses(Offers& offers) {
   }
   on_local_memory(offers);
   on_atomics(offers);
+  on_crowded_words(offers);
 }
 
 }  // namespace warplab::forecast

@@ -71,7 +71,8 @@ std::map<int, int> copies_in(const CodeGraph::Node& node, const Listing& listing
   std::map<std::pair<int, std::string>, int> counts;
   for (int at = node.first; at < node.end; ++at) {
     const MachineInstruction& it = listing[at];
-    const bool is_filler = it.opcode.ends_with("MOV") || it.has("MOV") || it.opcode == "NOP";
+    const bool is_filler =
+        it.opcode.ends_with("MOV") || it.has("MOV") || it.opcode == "NOP" || it.opcode == "CS2R";
     if (sources[at] >= 0 && !is_filler) ++counts[{sources[at], it.opcode + it.modifiers}];
   }
   std::map<int, int> copies;
@@ -143,6 +144,10 @@ CodeGraph::CodeGraph(const Listing& listing, const KernelCode& code)
     for (const Mark& mark : nodes[at].marks) {
       std::vector<int>& own =
           (mark.pieces.empty() ? stretch_nodes : effect_nodes)[mark.instruction];
+      if (!mark.pieces.empty() &&
+          listing[mark.pieces[0]].width() >
+              std::max(code.instructions[mark.instruction].width, bank_bytes))
+        widened.insert(mark.instruction);
       if (own.empty() || own.back() != at) own.push_back(at);
     }
   }

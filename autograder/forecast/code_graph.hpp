@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "forecast/listing.hpp"
@@ -36,6 +37,7 @@ struct CodeGraph {
   /// For each instruction of the PTX, the nodes that have a mark of its effect,
   std::vector<std::vector<int>> effect_nodes;
   std::vector<std::vector<int>> stretch_nodes;  ///< and of the stretch that it starts.
+  std::set<int> widened;     ///< The accesses of the PTX that ptxas has merged with others.
   std::vector<int> sources;  ///< For each machine instruction, that of the PTX, or -1.
 };
 

@@ -37,6 +37,9 @@ inline constexpr int l2_store_queue = 256;
 /// How far a multiprocessor can draw ahead of its part of device memory, while others lag.
 inline constexpr int dram_credit = 8000;
 
+/// An atomic on a real number holds its word for so many turns of one on an integer.
+inline constexpr double real_atomic_turns = 1.15;
+
 /// A scheduler stays with a warp for so many accesses in a row.
 inline constexpr int accesses_in_a_burst = 4;
 /// L1 joins stores to so many lines, each for so long.

@@ -42,14 +42,15 @@ bool on_reuse(Offers& offers) {
         "again in registers.",
         gain(0.4));
   } else if (words > 0.5) {
-    offers.offer(
-        Kind::technique, shared_load,
-        fmt::format("a thread loads {:.2g} words of shared memory for each multiply-add", words),
-        words > 1.5 ? "Let each thread compute several results, such as a column of 8, and keep "
-                      "the value that they have in common in a register."
-                    : "Let each thread compute a square tile of results in registers. For 8 x 8, "
-                      "16 loads serve 64 multiply-adds.",
-        gain(0.5));
+    offers.offer(Kind::technique, shared_load,
+                 fmt::format("a thread loads {} of shared memory for each multiply-add",
+                             counted(words, "word")),
+                 words > 1.5
+                     ? "Let each thread compute several results, such as a column of 8, and keep "
+                       "the value that they have in common in a register."
+                     : "Let each thread compute a square tile of results in registers. A value "
+                       "that it has loaded then serves several of them.",
+                 gain(0.5));
   } else if (const Tally narrow = subject.top(loaded(Pattern::global, &Tally::requests));
              narrow.width < 16) {
     offers.offer(
@@ -215,14 +216,21 @@ void advise_on_grid(Offers& offers, const Diagnosis& diagnosis) {
   if (diagnosis.limit == Limit::imbalance && (!is_trial || offers.all.empty())) {
     const double idle = std::max(1 - 1.0 * launch.multiprocessors / subject.gpu.multiprocessors,
                                  launch.tail_ns / launch.ns);
-    offers.offer(Kind::few_bytes_in_flight, load,
-                 launch.tail_ns > 0 ? "one block has far more to do than the rest"
-                                    : fmt::format("only {} of the {} multiprocessors get a block",
-                                                  blocks, subject.gpu.multiprocessors),
-                 "Cut the work into more blocks, of equal size. A GPU needs several for each "
-                 "multiprocessor, so a small problem cannot keep it busy.",
-                 std::min(idle, 1 - subject.busy_ns(Limit::dram) / launch.ns) *
-                     subject.part_of_whole(launch.ns));
+    const bool straggles = launch.tail_ns > 0;
+    offers.offer(
+        Kind::few_bytes_in_flight, straggles ? subject.longest_loop() : load,
+        straggles
+            ? fmt::format(
+                  "one block has far more to do than the rest: {:.0f} times as much as the average",
+                  real(subject.sample.longest) / subject.sample.mean_length)
+            : fmt::format("only {} of the {} multiprocessors get a block", blocks,
+                          subject.gpu.multiprocessors),
+        straggles ? "Give every block as much. Split the work by its elements, or cut the longest "
+                    "items into pieces for several blocks."
+                  : "Cut the work into more blocks, of equal size. A GPU needs several for each "
+                    "multiprocessor, so a small problem cannot keep it busy.",
+        std::min(idle, 1 - subject.busy_ns(Limit::dram) / launch.ns) *
+            subject.part_of_whole(launch.ns));
   }
   offers.offer(
       Kind::few_bytes_in_flight, load,

@@ -67,6 +67,7 @@ class LaunchModel {
     // Each link of a chain is a store to L2, and a load from it.
     if (result_.look_back.chained)
       result_.ns = std::max(result_.ns, blocks_ * 2 * speeds_.l2_latency_ns);
+    add_crowding();
     result_.tail_ns = tail_ns();
     result_.ns += result_.tail_ns;
     return result_;
@@ -173,6 +174,13 @@ class LaunchModel {
     result_.dram_written = dram_.written;
   }
 
+  /// Atomics that queue for one word hold up all that is behind them, on every multiprocessor.
+  void add_crowding() {
+    result_.crowded_ns = sample_.crowding.turns * real_atomic_turns * speeds_.atomic_ns;
+    result_.ns += result_.crowded_ns;
+    result_.busy_ns[static_cast<std::size_t>(Limit::atomics)] += result_.crowded_ns;
+  }
+
   /// A block that is far longer than the rest ends alone. The last starts only as the others end.
   double tail_ns() {
     const double excess = real(sample_.longest) - stand_ins_.mean_length;
@@ -182,6 +190,8 @@ class LaunchModel {
     const BlockTrace& longest = sample_.blocks[stand_ins_.longest];
     load_memory(0);
     surroundings_.dram_cycles = 0;
+    // What it shared with other blocks has left the cache by the time that it needs it.
+    if (dram_.read > surroundings_.machine.l2_bytes) std::ranges::fill(surroundings_.miss_rates, 1);
     surroundings_.multiprocessors = 1;
     const double ns_an_op = replay({{&streams_.of(stand_ins_.longest)}}, surroundings_).time /
                             speeds_.clock_ghz / (real(longest.length) * longest.kept);

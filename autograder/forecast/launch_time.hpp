@@ -21,6 +21,7 @@ struct LaunchForecast {
   double part_sectors_ns = 0;   ///< what sectors lose that are stored in parts,
   double disorder_ns = 0;       ///< and what writes lose that are not in order.
   double atomics_after_ns = 0;  ///< In which only atomics are left to serve.
+  double crowded_ns = 0;        ///< In which waves wait for the atomics on one word.
   double tail_ns = 0;           ///< In which one long block runs alone.
   double at_barriers = 0;       ///< As in Replay.
   double on_flags = 0;

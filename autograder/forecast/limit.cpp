@@ -40,6 +40,8 @@ class Diagnoser {
         std::ranges::max({Limit::atomics, Limit::l2, Limit::l1, Limit::instructions}, {},
                          [&](Limit unit) { return part(unit); });
     const bool is_busy = part(busiest) >= busy_unit;
+    if (launch_.crowded_ns > std::max(much_waiting * launch_.ns, launch_.tail_ns))
+      return crowded_words();
     if (is_busy && busiest == Limit::atomics) return atomics();
     if (2 * launch_.multiprocessors <= subject_.gpu.multiprocessors ||
         launch_.tail_ns > much_waiting * launch_.ns)
@@ -92,6 +94,15 @@ class Diagnoser {
             subject_.line_of(launch_.work.common_source)};
   }
 
+  [[nodiscard]] Diagnosis crowded_words() const {
+    return {
+        Limit::atomics,
+        fmt::format("Threads that run at the same time make atomics on the same word. For {:.0f}% "
+                    "of the time, {} of those take turns.",
+                    100 * launch_.crowded_ns / launch_.ns, many(subject_.sample.crowding.turns)),
+        subject_.line_of(subject_.sample.crowding.instruction)};
+  }
+
   [[nodiscard]] Diagnosis imbalance() const {
     return {
         Limit::imbalance,
@@ -101,7 +112,8 @@ class Diagnoser {
                           100 * launch_.tail_ns / launch_.ns)
             : fmt::format("The grid has {}, and the GPU has {} multiprocessors to give them to.",
                           counted(blocks(), "block"), subject_.gpu.multiprocessors),
-        subject_.line_of(-1)};
+        launch_.tail_ns > much_waiting * launch_.ns ? subject_.longest_loop()
+                                                    : subject_.line_of(-1)};
   }
 
   [[nodiscard]] Diagnosis block_starts() const {
@@ -224,6 +236,17 @@ SourceLine Subject::line_of(int source) const {
 
 SourceLine Subject::main_load() const {
   return line_of(top(global_load_bytes).source);
+}
+
+SourceLine Subject::longest_loop() const {
+  std::map<int, int> requests{{-1, 0}};
+  for (const auto& events :
+       std::ranges::max_element(sample.blocks, {}, &BlockTrace::length)->warps) {
+    for (const Event& event : events)
+      requests[event.instruction] += event.kind == Event::access ? 1 : 0;
+  }
+  return line_of(
+      std::ranges::max_element(requests, {}, [](const auto& it) { return it.second; })->first);
 }
 
 bool waits_for_blocks(const Subject& subject) {

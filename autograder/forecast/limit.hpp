@@ -37,6 +37,9 @@ struct Subject {
   /// The line that loads most from global memory.
   [[nodiscard]] SourceLine main_load() const;
 
+  /// The access that the longest block makes most often.
+  [[nodiscard]] SourceLine longest_loop() const;
+
   /// The tally with the most of something, or an empty one.
   template <typename Measure>
   [[nodiscard]] Tally top(Measure measure) const {

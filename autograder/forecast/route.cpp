@@ -22,14 +22,21 @@ int price_of(bool is_stretch) {
   return is_stretch ? price_of_stretch : price_of_effect;
 }
 
+/// Of leaving a sign unexplained. ptxas may merge an access with its like in the next round of a
+/// loop, and that one then has no mark.
+int price_of(const Sign& sign, const CodeGraph& graph) {
+  return !sign.is_stretch && graph.widened.contains(sign.instruction) ? price_of_stretch
+                                                                      : price_of(sign.is_stretch);
+}
+
 struct Match {
   int price = 0;
   int end = 0;  // The first sign that it leaves.
 };
 
 /// Gives a node's marks to the signs from `first` on, in any order, as far as that pays.
-Match match(const CodeGraph::Node& node, std::span<const Sign> signs, int first,
-            std::vector<int>& partners) {
+Match match(const CodeGraph& graph, const CodeGraph::Node& node, std::span<const Sign> signs,
+            int first, std::vector<int>& partners) {
   partners.assign(node.marks.size(), -1);
   int price = 0;
   for (const CodeGraph::Mark& mark : node.marks)
@@ -45,7 +52,7 @@ Match match(const CodeGraph::Node& node, std::span<const Sign> signs, int first,
             Sign{node.marks[own].instruction, node.marks[own].pieces.empty()} != signs[at]))
       ++own;
     if (own == partners.size()) {
-      price += price_of(signs[at].is_stretch);
+      price += price_of(signs[at], graph);
       continue;
     }
     partners[own] = at;
@@ -107,7 +114,7 @@ class Search {
 
   void expand(const State& state, int index) {
     const CodeGraph::Node& node = graph_.nodes[state.node];
-    const Match own = match(node, signs_, state.sign, partners_);
+    const Match own = match(graph_, node, signs_, state.sign, partners_);
     const State after{state.price + own.price,
                       state.length + node.end - node.first,
                       gone,
@@ -118,6 +125,11 @@ class Search {
       next.node = to;
       next.price += price;
       open_.push(next);
+    };
+    const auto jump_from = [&](const State& from) {
+      const Sign& next = signs_[from.sign];
+      const auto& places = next.is_stretch ? graph_.stretch_nodes : graph_.effect_nodes;
+      for (const int place : places[next.instruction]) go(from, place, price_of_jump);
     };
     for (const int next : node.next) go(after, next, 0);
     if (node.callee >= 0)
@@ -131,14 +143,14 @@ class Search {
     if (std::cmp_equal(own.end, signs_.size())) {  // A trace may have been cut short.
       go(after, gone, node.exits ? 0 : price_of_jump);
     } else {
-      const Sign& next = signs_[own.end];
-      const auto& places = next.is_stretch ? graph_.stretch_nodes : graph_.effect_nodes;
-      for (const int place : places[next.instruction]) go(after, place, price_of_jump);
+      jump_from(after);
     }
     if (std::cmp_less(state.sign, signs_.size())) {
+      // Otherwise a node that fits badly would be given up, and all signs after it skipped.
+      if (own.price > beam) jump_from(state);
       State skipped = state;
       ++skipped.sign;
-      go(skipped, state.node, price_of(signs_[state.sign].is_stretch));
+      go(skipped, state.node, price_of(signs_[state.sign], graph_));
     }
   }
 
@@ -146,7 +158,7 @@ class Search {
     std::vector<Visit> visits;
     for (int at = last; at >= 0; at = states_[at].before) {
       Visit& visit = visits.emplace_back(Visit{states_[at].node});
-      match(graph_.nodes[visit.node], signs_, states_[at].sign, visit.signs);
+      match(graph_, graph_.nodes[visit.node], signs_, states_[at].sign, visit.signs);
     }
     std::ranges::reverse(visits);
     return visits;

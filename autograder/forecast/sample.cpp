@@ -14,10 +14,6 @@ Totals& Totals::operator+=(const Totals& more) {
   return *this;
 }
 
-double LaunchSample::mean_length() const {
-  return std::reduce(lengths.begin(), lengths.end(), 0.0) / real(lengths.size());
-}
-
 std::vector<std::size_t> LaunchSample::traces_like(double length) const {
   std::vector<std::size_t> nearest;
   double least = INFINITY;

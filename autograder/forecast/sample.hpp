@@ -89,6 +89,12 @@ struct DramTraffic {
   std::map<int, double> miss_rates;
 };
 
+/// Atomics that the blocks of a wave make on one word.
+struct Crowding {
+  double turns = 0;      ///< On each wave's hottest word, over all waves.
+  int instruction = -1;  ///< That makes the hottest of all.
+};
+
 /// Sums over all blocks.
 struct Totals {
   LevelBytes::Both global;  ///< That lanes ask for, counted in every block.
@@ -106,10 +112,13 @@ struct LaunchSample {
   Dim3 block;
   std::uint64_t dynamic_shared = 0;
 
-  std::vector<BlockTrace> blocks;      ///< A few, from all over the grid, with its first and last.
+  std::vector<BlockTrace>
+      blocks;  ///< A few, from all over the grid, with its first, its last and any straggler.
   std::vector<std::uint64_t> lengths;  ///< Of many more, evenly spread.
   std::uint64_t longest = 0;
+  double mean_length = 0;
   DramTraffic dram;
+  Crowding crowding;
 
   std::uint64_t resident_blocks = 1;
 
@@ -117,8 +126,6 @@ struct LaunchSample {
   int launches = 1;
   double weight = 1;  ///< All their time over its own, as far as their lengths tell.
   Totals totals;
-
-  [[nodiscard]] double mean_length() const;
 
   /// The traces whose length is nearest.
   [[nodiscard]] std::vector<std::size_t> traces_like(double length) const;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "forecast/footprint.hpp"
+#include "forecast/hot_words.hpp"
 #include "forecast/tracer.hpp"
 
 namespace warplab::forecast {
@@ -20,6 +21,7 @@ class Sampler : public sim::Observer {
   void on_step(sim::Warp& warp, const sim::Op& op, Mask lanes) override;
   void on_access(const sim::Access& access) override;
   void on_block_end(const sim::Block& block) override;
+  void on_unwatched() override;
   void on_grid_end(const sim::Grid& grid) override;
 
   /// Of the launches that have ended.
@@ -29,12 +31,18 @@ class Sampler : public sim::Observer {
   struct alignas(64) Slot {
     std::unique_ptr<Tracer> tracer;
     std::uint64_t longest = 0;
+    std::uint64_t ops = 0;
     Totals totals;
+    BlockTrace straggler;  // The longest of those that were not chosen.
   };
+
+  [[nodiscard]] bool is_chosen(const sim::Block& block) const;
+  void start_trace(sim::Block& block);
 
   const sim::GlobalMemory& memory_;
   std::uint64_t l2_bytes_;
   Footprint footprint_{l2_bytes_};
+  HotWords hot_words_;
   std::map<const sim::Kernel*, IndexedKernel> kernels_;
   std::vector<LaunchSample> samples_;
 
@@ -43,6 +51,11 @@ class Sampler : public sim::Observer {
   LaunchSample now_;
   std::uint64_t stride_ = 1;  // Between the blocks whose lengths are kept.
   std::vector<Slot> slots_;
+  struct {
+    std::uint64_t count = 0;
+    std::uint64_t ops = 0;
+  } first_blocks_;
+  std::uint64_t too_long_ = 0;
 };
 
 }  // namespace warplab::forecast

@@ -11,7 +11,7 @@ constexpr double alike = 0.15;
 /// What its time goes by: the longest block, or the work for each place on the GPU.
 double span_of(const LaunchSample& sample) {
   return std::max(real(sample.longest),
-                  sample.mean_length() * real(sample.grid.count()) / real(sample.resident_blocks));
+                  sample.mean_length * real(sample.grid.count()) / real(sample.resident_blocks));
 }
 
 double unlikeness(const LaunchSample& one, const LaunchSample& other) {

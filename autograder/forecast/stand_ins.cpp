@@ -17,7 +17,7 @@ constexpr std::uint64_t fewest_waves = 4;
 
 StandIns::StandIns(const LaunchSample& sample, Streams& streams, std::uint64_t each, int resident)
     : blocks_each(each),
-      mean_length(sample.mean_length()),
+      mean_length(sample.mean_length),
       is_queue(takes_work_from_a_queue(sample)),
       longest(std::ranges::max_element(sample.blocks, {}, &BlockTrace::length) -
               sample.blocks.begin()),

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace warplab::forecast {
 namespace {
 
+/// A trace that begins late is of a loop, whose time goes by the exact order of its addresses. So
+/// it is shorter, and keeps every pattern.
 constexpr std::uint64_t most_events = 1 << 17;
+constexpr std::uint64_t most_late_events = 1 << 14;
 
 /// An instruction whose lanes go by the data has a new pattern each time. Once a block has too
 /// many, a few of each instruction's stand for all.
@@ -31,12 +35,16 @@ std::size_t Tracer::PatternHash::operator()(const Pattern& pattern) const {
 }
 
 Tracer::Tracer(const IndexedKernel& kernel, const sim::Block& block)
-    : kernel_(kernel), trace_{.index = block.index}, warps_(block.warps.size()) {
+    : kernel_(kernel),
+      trace_{.index = block.index},
+      warps_(block.warps.size()),
+      missed_ops_(block.executed),
+      most_events_(missed_ops_ == 0 ? most_events : most_late_events) {
   trace_.warps.resize(block.warps.size());
 }
 
 void Tracer::add(const sim::Warp& warp, const Event& event) {
-  if (++events_ <= most_events) trace_.warps[warp.index].push_back(event);
+  if (++events_ <= most_events_) trace_.warps[warp.index].push_back(event);
 }
 
 void Tracer::step(const sim::Warp& warp, const sim::Op& op, Mask lanes) {
@@ -66,7 +74,7 @@ void Tracer::access(const sim::Access& access) {
   if (effect == Effect::none || effect == Effect::copy) return;
   add_access(*access.warp, instruction, {memory_of(access.space), access.lanes},
              access.space == ptx::StateSpace::shared ? access.offsets : access.addresses);
-  if (!access.op->ordering.strong || !access.op->fetches || events_ > most_events) return;
+  if (!access.op->ordering.strong || !access.op->fetches || events_ > most_events_) return;
 
   // How long a warp spins here says nothing of a GPU, so one round is kept.
   std::vector<Event>& events = trace_.warps[access.warp->index];
@@ -86,7 +94,7 @@ void Tracer::access(const sim::Access& access) {
 void Tracer::add_access(const sim::Warp& warp, int instruction, Pattern pattern,
                         const sim::Lanes<Address>& addresses) {
   Event event{Event::access, instruction};
-  if (events_ < most_events) {
+  if (events_ < most_events_) {
     const Address first = addresses[sim::first_lane(pattern.lanes)];
     event.base = first - first % (pattern.memory == Pattern::local ? bank_bytes : granule_bytes);
     for (const int lane : sim::LanesOf{pattern.lanes})
@@ -99,7 +107,8 @@ void Tracer::add_access(const sim::Warp& warp, int instruction, Pattern pattern,
 int Tracer::number_of(const Pattern& pattern, int instruction) {
   if (const auto known = numbers_.find(pattern); known != numbers_.end()) return known->second;
   std::vector<int>& own = patterns_of_[instruction];
-  if (trace_.patterns.size() >= most_patterns && own.size() >= fewest_patterns_each)
+  if (missed_ops_ == 0 && trace_.patterns.size() >= most_patterns &&
+      own.size() >= fewest_patterns_each)
     return own[PatternHash()(pattern) % own.size()];
   own.push_back(static_cast<int>(trace_.patterns.size()));
   trace_.patterns.push_back(pattern);
@@ -108,7 +117,12 @@ int Tracer::number_of(const Pattern& pattern, int instruction) {
 
 BlockTrace Tracer::finish(const sim::Block& block) {
   trace_.length = block.executed;
-  trace_.kept = std::min(1.0, most_events / static_cast<double>(events_));
+  const double seen = 1 - real(missed_ops_) / real(block.executed);
+  trace_.kept = events_ == 0 && missed_ops_ != 0
+                    ? 0
+                    : seen * std::min(1.0, real(most_events_) / real(events_));
+  for (std::uint64_t* count : {&trace_.flops, &trace_.instructions, &trace_.active_lanes})
+    *count = seen == 0 ? 0 : std::llround(real(*count) / seen);
   return std::move(trace_);
 }
 

@@ -7,7 +7,8 @@
 
 namespace warplab::forecast {
 
-/// Writes down the way that each warp of one block takes, and what it asks of memory.
+/// Writes down the way that each warp of one block takes, and what it asks of memory. It may
+/// begin when the block is under way.
 class Tracer {
  public:
   Tracer(const IndexedKernel& kernel, const sim::Block& block);
@@ -37,6 +38,8 @@ class Tracer {
   std::unordered_map<Pattern, int, PatternHash> numbers_;
   std::unordered_map<int, std::vector<int>> patterns_of_;  // Each instruction.
   std::uint64_t events_ = 0;
+  std::uint64_t missed_ops_;  // That the block ran before the trace began.
+  std::uint64_t most_events_;
 };
 
 }  // namespace warplab::forecast

@@ -47,9 +47,10 @@ void add_finding(std::vector<Finding>& findings, Finding finding) {
       findings, [&](const Finding& other) { return same_place(other, finding); });
   if (earlier == findings.end()) {
     findings.push_back(std::move(finding));
-  } else {
-    earlier->count += finding.count;
+    return;
   }
+  if (earlier->within_warp && !finding.within_warp) std::swap(*earlier, finding);
+  earlier->count += finding.count;
 }
 
 bool any_failure(const std::vector<Finding>& findings) {

@@ -78,6 +78,7 @@ struct Finding {
   /// The size that shows it when it is run alone, as `check --size` does. Empty if there is none.
   std::vector<std::uint64_t> size{};
   std::optional<WrongMap> map{};
+  bool within_warp = false;  ///< A race of two lanes. One of two warps at its place says more.
 };
 
 /// Appends `finding`, or adds its count to an earlier one of the same kind and place.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/costs/request_cost.hpp"
 #include "model/text.hpp"
@@ -80,6 +81,24 @@ Finding shared_finding(const std::vector<LineCost>& lines) {
   return finding;
 }
 
+/// Indices that are worked out from a thread's own make only a few different steps from lane to
+/// lane.
+const char* way_to_coalesce(const Request& request) {
+  constexpr std::size_t most_regular_steps = 6;
+  std::set<std::uint64_t> steps;
+  for (std::size_t lane = 1; lane < request.addresses.size(); ++lane) {
+    if ((request.lanes >> (lane - 1) & 3) == 3)
+      steps.insert(request.addresses[lane] - request.addresses[lane - 1]);
+  }
+  if (steps.size() > most_regular_steps) {
+    return "These addresses follow the data. If each lane walks a run of its own, let lanes share "
+           "the runs. A true gather gets cheaper only with the data in a better order, or with a "
+           "small table in shared memory.";
+  }
+  return "Let neighbouring lanes touch neighbouring addresses, from the start of a sector. If no "
+         "order suits both the loads and the stores, go through a tile in shared memory.";
+}
+
 }  // namespace
 
 Finding cost_finding(const LineCost& line) {
@@ -108,9 +127,7 @@ Finding cost_finding(const LineCost& line) {
   return {.kind = shared ? Kind::bank_conflict : Kind::uncoalesced,
           .where = line.where,
           .message = cost_sentence(line),
-          .suggestion = !shared ? "Let neighbouring lanes touch neighbouring addresses, from the "
-                                  "start of a sector. If no order suits both the loads and the "
-                                  "stores, go through a tile in shared memory."
+          .suggestion = !shared ? way_to_coalesce(line.worst.request)
                         : line.operation == Operation::atomic
                             ? "Lanes that update one word, or one bank, take turns. Give them "
                               "separate copies to update."

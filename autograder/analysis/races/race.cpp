@@ -18,6 +18,10 @@ int line_of(const sim::Op& op) {
   return op.site->where.line;
 }
 
+bool is_within_warp(const Race& race) {
+  return !race.crosses_blocks() && race.earlier.moment.warp == race.later.moment.warp;
+}
+
 std::string_view fence_for(const Race& race) {
   return race.crosses_blocks() ? "`__threadfence()`" : "`__threadfence_block()`";
 }
@@ -98,7 +102,7 @@ std::string_view barrier_or_own_place(const Race& race) {
            "an earlier launch or memset. A flag must be volatile or atomic, with `__threadfence()` "
            "before it is set and after it is seen.";
   }
-  if (race.earlier.moment.warp != race.later.moment.warp) {
+  if (!is_within_warp(race)) {
     return "If one should see the other's result, all threads must pass `__syncthreads()` between "
            "the two. If not, give each thread a place of its own.";
   }
@@ -184,6 +188,7 @@ Finding describe(Race race, const KernelRoles& roles) {
                   verb_of(*race.earlier.op), line_of(*race.earlier.op), reason),
       std::move(suggestion));
   finding.other = race.earlier.op->site->where;
+  finding.within_warp = is_within_warp(race);
   return finding;
 }
 
@@ -205,6 +210,7 @@ void report_race(const Race& race, const KernelRoles& roles, FaultLog& log) {
   if (race.cause >= Race::no_acquire)
     return log.advise(Kind::race, race.later.op, race.earlier.op, words);
   log.report(Kind::race, race.later.op, race.earlier.op, 1, words);
+  if (!is_within_warp(race)) log.widen(race.later.op, race.earlier.op, words);
 }
 
 }  // namespace warplab

@@ -19,10 +19,10 @@ __global__ void multiply_rows(const uint32_t* row_starts, const uint32_t* column
                               const float* values, const float* x, float* y, uint32_t rows) {
   const uint32_t row = (blockIdx.x * block_size + threadIdx.x) / 32, lane = threadIdx.x % 32;
   if (row >= rows) return;
-  const uint32_t start = row_starts[row], end = row_starts[row + 1];  // <-- here
+  const uint32_t start = row_starts[row], end = row_starts[row + 1];
   float sum = 0;
   for (uint32_t entry = start + lane; entry < end; entry += 32) {
-    sum += values[entry] * x[columns[entry]];
+    sum += values[entry] * x[columns[entry]];  // <-- here
   }
   sum = warp_sum(sum);
   if (lane == 0) y[row] = sum;
