@@ -120,7 +120,7 @@ __global__ void __launch_bounds__(block_size, 1)
   }
   //! [pipeline]
 
-  // A float4 store would tie four sums to neighbouring registers, which slows the loop above.
+  // Single floats: with vector stores here, ptxas makes the loop above a third slower.
 #pragma unroll
   for (int i = 0; i < rows_each; ++i) {
     const int row = top + y + i / 4 * lanes_down * 4 + i % 4;

@@ -8,7 +8,6 @@ constexpr int most_threads = 1024;
 constexpr int least_threads = 128;
 constexpr int floats_each = 8;
 constexpr int most_floats_each = 32;
-constexpr int small_up_to = 512;
 
 template <int width>
 struct alignas(4 * width) Floats {
@@ -43,7 +42,7 @@ __device__ Partial combine_row(Partial own) {
 }
 
 //! [softmax_in_registers]
-template <int width, int floats>
+template <int width, int floats, bool whole>
 __global__ void __launch_bounds__(most_threads)
     softmax_in_registers(const float* __restrict__ in, float* __restrict__ out, unsigned rows,
                          unsigned columns) {
@@ -52,12 +51,13 @@ __global__ void __launch_bounds__(most_threads)
   const unsigned length = row < rows ? columns / width : 0;
   const auto* const from = reinterpret_cast<const Floats<width>*>(in + size_t{row} * columns);
   auto* const to = reinterpret_cast<Floats<width>*>(out + size_t{row} * columns);
+  const auto has = [&](int i) { return whole || threadIdx.x + i * blockDim.x < length; };
 
   Floats<width> kept[count];
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     for (float& value : kept[i].at) value = -INFINITY;
-    if (threadIdx.x + i * blockDim.x < length) kept[i] = from[threadIdx.x + i * blockDim.x];
+    if (has(i)) kept[i] = from[threadIdx.x + i * blockDim.x];
   }
 
   // Each thread goes by its own maximum, so the exponentials need not wait for the row's.
@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(most_threads)
 #pragma unroll
   for (int i = 0; i < count; ++i) {
     for (float& value : kept[i].at) value *= scale;
-    if (threadIdx.x + i * blockDim.x < length) to[threadIdx.x + i * blockDim.x] = kept[i];
+    if (has(i)) to[threadIdx.x + i * blockDim.x] = kept[i];
   }
 }
 //! [softmax_in_registers]
@@ -101,13 +101,16 @@ void launch(const float* in, float* out, size_t rows, size_t columns) {
   unsigned threads = vectors ? 2 : 8;  // Enough to fill a sector.
   while (threads * floats < columns) threads *= 2;
   const dim3 block(threads, std::max(least_threads / threads, 1u));
-  const auto kernel = vectors ? softmax_in_registers<4, floats> : softmax_in_registers<1, floats>;
+  auto kernel =
+      vectors ? softmax_in_registers<4, floats, false> : softmax_in_registers<1, floats, false>;
+  if (columns == threads * floats && rows % block.y == 0)
+    kernel = softmax_in_registers<4, floats, true>;
   kernel<<<(rows + block.y - 1) / block.y, block>>>(in, out, rows, columns);
 }
 
 void softmax(const float* in, float* out, size_t rows, size_t columns) {
   if (rows == 0 || columns == 0) return;
-  if (columns <= small_up_to * floats_each) return launch<floats_each>(in, out, rows, columns);
+  if (columns <= most_threads / 2 * floats_each) return launch<floats_each>(in, out, rows, columns);
   if (columns <= most_threads * most_floats_each)
     return launch<most_floats_each>(in, out, rows, columns);
   softmax_online<<<rows, most_threads>>>(in, out, columns);

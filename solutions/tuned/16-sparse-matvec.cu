@@ -5,7 +5,6 @@ constexpr int block_size = 256;
 constexpr int entries_each = 16;
 constexpr int tile_size = entries_each * block_size;
 constexpr int rows_each = 4;
-constexpr int lanes_a_row = 2;
 constexpr int short_row = 48;
 constexpr int most_entries = 1 << 26;
 
@@ -31,26 +30,21 @@ __global__ void find_first_rows(const uint32_t* __restrict__ row_starts, float* 
   }
 }
 
-// Each group of `lanes` lanes adds up its products from `start` up to `end`.
-template <int lanes>
-__device__ float sum_of(const float* products, uint32_t start, uint32_t end) {
-  float sum = 0;
-  for (uint32_t at = start + threadIdx.x % lanes; at < end; at += lanes) sum += products[at];
-  for (int apart = lanes / 2; apart > 0; apart /= 2) sum += __shfl_xor_sync(~0u, sum, apart);
-  return sum;
-}
-
-// A row's sum, in its first lane. The whole warp adds up each long one, so no lane holds up the
-// rest.
+// The sum of this thread's products from `start` up to `end`. The whole warp adds up each long row,
+// so that no lane holds up the rest.
 __device__ float row_sum(const float* products, uint32_t start, uint32_t end) {
   const bool is_long = end - start > short_row;
-  float sum = sum_of<lanes_a_row>(products, start, is_long ? start : end);
-  unsigned leaders = __ballot_sync(~0u, is_long && threadIdx.x % lanes_a_row == 0);
-  for (; leaders != 0; leaders &= leaders - 1) {
-    const int leader = __ffs(leaders) - 1;
-    const float whole =
-        sum_of<32>(products, __shfl_sync(~0u, start, leader), __shfl_sync(~0u, end, leader));
-    if (threadIdx.x % 32 == leader) sum = whole;
+  float sum = 0;
+  for (uint32_t at = is_long ? end : start; at < end; ++at) sum += products[at];
+
+  const unsigned lane = threadIdx.x % 32;
+  for (unsigned owners = __ballot_sync(~0u, is_long); owners != 0; owners &= owners - 1) {
+    const int owner = __ffs(owners) - 1;
+    const uint32_t from = __shfl_sync(~0u, start, owner), to = __shfl_sync(~0u, end, owner);
+    float part = 0;
+    for (uint32_t at = from + lane; at < to; at += 32) part += products[at];
+    for (int apart = 16; apart > 0; apart /= 2) part += __shfl_xor_sync(~0u, part, apart);
+    if (lane == owner) sum = part;
   }
   return sum;
 }
@@ -67,7 +61,7 @@ __global__ void __launch_bounds__(block_size)
   const auto start_of = [&](uint32_t row) {
     return min(max(row_starts[min(row, last + 1)], base) - base, tile_size);
   };
-  uint32_t row = first + threadIdx.x / lanes_a_row;
+  uint32_t row = first + threadIdx.x;
   uint32_t start, end;
 
   // Entries are used once, so they stream past the cache, which is left to x.
@@ -92,14 +86,12 @@ __global__ void __launch_bounds__(block_size)
 
   while (__any_sync(~0u, row <= last)) {
     const float sum = row_sum(products, start, end);
-    if (threadIdx.x % lanes_a_row == 0 && row <= last) {
-      if (row == first || row == last) {
-        atomicAdd(&y[row], sum);
-      } else {
-        y[row] = sum;
-      }
+    if (row == first || row == last) {
+      atomicAdd(&y[row], sum);
+    } else if (row < last) {
+      y[row] = sum;
     }
-    row += block_size / lanes_a_row;
+    row += block_size;
     start = start_of(row), end = start_of(row + 1);
   }
 }
