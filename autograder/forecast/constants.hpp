@@ -22,13 +22,16 @@ inline constexpr double further_atomic_sector = 0.8;  ///< Of a turn, where a re
 // No probe sees the rest by itself. They were chosen on the fitted answers in tests/forecast.
 
 /// Conflicts in the register file cost a scheduler, and its pipes, a cycle now and then.
-inline constexpr double cycles_an_issue = 1.2;
+inline constexpr double cycles_an_issue = 1.15;
 inline constexpr double pipe_slowdown = 1.1;
 /// What L1 spends on a request besides its wavefronts.
 inline constexpr double shared_overhead = 0.2;
 inline constexpr double store_overhead = 1;
-/// L1 answers loads in order, so one that hits waits too. It holds so many.
-inline constexpr int loads_in_l1 = 448;
+/// L1 answers loads in order, so one that hits waits too. It has so many places for them, and
+/// one that misses takes two.
+inline constexpr int places_for_loads = 896;
+/// The part of L1's bytes that lasts until a second use, since it evicts no line in perfect order.
+inline constexpr double lasting_l1 = 0.5;
 
 /// How far ahead of a unit its queue lets the askers get.
 inline constexpr int l1_queue = 256;
@@ -42,6 +45,8 @@ inline constexpr double real_atomic_turns = 1.15;
 
 /// A scheduler stays with a warp for so many accesses in a row.
 inline constexpr int accesses_in_a_burst = 4;
+/// And for so many steps on the chip, while it has nothing to wait for.
+inline constexpr int steps_in_a_burst = 8;
 /// L1 joins stores to so many lines, each for so long.
 inline constexpr int outgoing_lines = 6;
 inline constexpr int outgoing_cycles = 30;
@@ -54,6 +59,9 @@ inline constexpr double late_from_other_blocks = 0.45;
 inline constexpr double probe_overhead_ns = 70;
 /// A request with half the sectors comes back this much sooner.
 inline constexpr double halving_ns = 15;
+/// Of data that blocks share, a load waits for device memory less often than its sectors come from
+/// there, since the misses come together. This power of the miss rate is how often.
+inline constexpr double power_of_misses = 2;
 /// Loads of one block share less of their luck than those of a probe's one warp.
 inline constexpr double latency_spread = 1.15;
 /// The part of device memory's queue that lies on the way to L2, and so delays a hit too.

@@ -11,6 +11,7 @@ void extend_to_grid(LaunchSample& sample, std::uint64_t bytes_in_use, std::uint6
     bytes->read = std::llround(factor * real(bytes->read));
     bytes->written = std::llround(factor * real(bytes->written));
   }
+  sample.is_excerpt = true;
   sample.crowding = {};
   sample.lengths.clear();
   for (const BlockTrace& block : sample.blocks) sample.lengths.push_back(block.length);

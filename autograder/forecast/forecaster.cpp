@@ -98,14 +98,17 @@ double yardstick_ns(const TaskWork& work, const Speeds& speeds) {
 
 /// How far the measured share may lie from the forecast, as a part of it. A kernel that keeps
 /// device memory busy is the easiest to foresee. The hardest are those whose blocks wait for each
-/// other, and those whose stores crowd L2, where much depends on their exact order.
+/// other, those whose stores or atomics crowd L2, where much depends on their exact order, and
+/// excerpts.
 double doubt_of(const Call& call, const KernelProfile& longest) {
   constexpr double least = 0.04;
   constexpr double usual = 0.12;
   constexpr double most = 0.22;
   const auto busy = [&](Limit unit) { return longest.busy[static_cast<std::size_t>(unit)]; };
-  const auto looks_back = [](const LaunchSample& it) { return look_back_of(it).window != 0; };
-  if (busy(Limit::l2) > 0.7 || std::ranges::any_of(call.launches, looks_back)) return most;
+  const auto is_hard = [](const LaunchSample& it) {
+    return it.is_excerpt || it.crowding.turns != 0 || look_back_of(it).window != 0;
+  };
+  if (busy(Limit::l2) > 0.7 || std::ranges::any_of(call.launches, is_hard)) return most;
   const double next_busiest =
       std::max({busy(Limit::l1), busy(Limit::instructions), busy(Limit::atomics)});
   return std::lerp(usual, least, std::pow(busy(Limit::dram), 4) * (1 - std::pow(next_busiest, 2)));

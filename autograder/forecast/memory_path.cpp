@@ -20,7 +20,7 @@ MemoryPath::MemoryPath(const Surroundings& surroundings)
     : part_sectors(part_sector_patience_ns * surroundings.machine.speeds->clock_ghz),
       surroundings_(surroundings),
       speeds_(*surroundings.machine.speeds),
-      cache_(surroundings.l1_bytes) {
+      cache_(static_cast<int>(lasting_l1 * surroundings.l1_bytes)) {
   // Latencies have a long tail, so their logarithm is taken to be normal.
   const LoadedLatency& dram = surroundings.dram;
   const double sigma =
@@ -43,7 +43,8 @@ double MemoryPath::cycles_of(RequestTimes times, int sectors, int lines) const {
 double MemoryPath::latency_of(const Step& step, std::uint64_t line) const {
   const std::uint64_t chance = scrambled(line / (granule_bytes / cache_line_bytes));
   const bool misses = step.demand->memory == Pattern::global && step.source >= 0 &&
-                      std::ldexp(chance >> 48, -16) < surroundings_.miss_rates[step.source];
+                      std::ldexp(chance >> 48, -16) <
+                          std::pow(surroundings_.miss_rates[step.source], power_of_misses);
   const int halvings =
       std::countl_zero(std::min<unsigned>(step.demand->sectors, granule_bytes / sector_bytes)) -
       std::countl_zero<unsigned>(granule_bytes / sector_bytes);
@@ -122,7 +123,7 @@ MemoryPath::Served MemoryPath::serve(const Step& step, Asker asker, double time)
     return {start - l1_queue, l1.free, l1.free + shared_latency};
   }
 
-  if (step.kind == Step::load && loads_done_.size() == loads_in_l1) {
+  while (step.kind == Step::load && loads_done_.size() >= places_for_loads) {
     l1.free = std::max(l1.free, loads_done_.front());
     loads_done_.pop_front();
   }
@@ -137,7 +138,8 @@ MemoryPath::Served MemoryPath::serve(const Step& step, Asker asker, double time)
   const double done = step.kind == Step::load    ? load(step, first_line, end)
                       : step.kind == Step::store ? store(step, first_line, end)
                                                  : atomic(step, end);
-  if (step.kind == Step::load) loads_done_.push_back(done);
+  if (step.kind == Step::load)
+    loads_done_.insert(loads_done_.end(), done > end + l1_latency ? 2 : 1, done);
   // The L1 unit serves in order, so a full queue behind it holds up everything.
   l1.free = std::max({l1.free, l2_loads.free - l2_load_queue, l2_stores.free - l2_store_queue});
   return {start - l1_queue, end + operand_latency, done};

@@ -126,10 +126,16 @@ class Multiprocessor {
         return arrive(slot, std::max(issued, barriers_.take(time, cycles_a_warp)));
       held = std::max(held, finish(step, slot, time, issued) + step.stall);
       own = issued + step.stall;
-      if (turn == accesses_in_a_burst || step.demand == nullptr || warp.steps.empty() ||
-          warp.steps[0].kind != step.kind || warp.operands_ready() > own + schedulers)
+      if (warp.steps.empty() || warp.operands_ready() > own + schedulers ||
+          !stays_for(warp.steps[0], step, turn))
         return resume(slot, held);
     }
+  }
+
+  /// Whether a scheduler goes on with the same warp, if that is ready.
+  static bool stays_for(const Step& next, const Step& last, int turn) {
+    if (last.demand == nullptr || last.demand->lines.empty()) return turn < steps_in_a_burst;
+    return turn < accesses_in_a_burst && next.kind == last.kind;
   }
 
   /// When the pipes let a step's last instruction go.

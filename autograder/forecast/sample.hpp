@@ -121,6 +121,7 @@ struct LaunchSample {
   Crowding crowding;
 
   std::uint64_t resident_blocks = 1;
+  bool is_excerpt = false;  ///< Only the traced blocks have run.
 
   /// It stands for other launches that are much like it, and `dram` and `totals` have theirs too.
   int launches = 1;
