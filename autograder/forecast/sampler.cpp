@@ -17,7 +17,7 @@ constexpr std::uint64_t traced_blocks = 16;
 constexpr std::uint64_t measured_blocks = 4096;
 
 /// A block that runs so many times as long as the first ones is traced from there on.
-constexpr std::uint64_t straggling = 16;
+constexpr std::uint64_t straggling = 4;
 
 /// Of equals, the later one holds the launch up more.
 void keep_longer(BlockTrace& kept, BlockTrace other) {

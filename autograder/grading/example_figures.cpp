@@ -99,8 +99,12 @@ void keep_figures(const std::filesystem::path& file, const KeptFigures& figures)
 ExampleRun run_example(const std::filesystem::path& file, bool profiled) {
   ExampleRun run{origin_of_figures(file), {}};
   ExplainOptions options{.build = {{file}}};
+  const std::filesystem::path folder = file.parent_path();
+  const std::filesystem::path root = folder.parent_path().parent_path();
+  if (exists(folder / "lesson.toml"))
+    options.build.architecture = read_lesson(root, folder.filename()).architecture_for();
   if (profiled || text_needs_profile(file)) {
-    options.gpu = target_machine(file.parent_path().parent_path().parent_path(), "");
+    options.gpu = target_machine(root, "");
     options.on_requests = [&](const RequestRecord& record) { run.requests = record; };
     run.requests.emplace();
   }

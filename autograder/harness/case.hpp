@@ -26,6 +26,7 @@ struct Case {
   bool large = false;
   bool timed = false;
   bool again = false;  ///< A small size after a larger one, to show state that was left behind.
+  bool whole = false;  ///< Every block runs, though the task is too much work for the simulator.
 
   [[nodiscard]] Stage stage() const;
 

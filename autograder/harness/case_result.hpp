@@ -29,7 +29,13 @@ struct CaseResult {
   std::optional<Finding> halt;   ///< Why the call never ended.
   std::optional<Finding> waste;  ///< At a large size: the limit that it passed in place of ending.
   std::string left_out;          ///< Why this machine could not run it, in whole or in part.
-  bool is_excerpt = false;  ///< It is too much work to simulate, so only a few blocks have run.
+
+  /// If the task is too much work to simulate, so that only a few blocks have run.
+  struct Excerpt {
+    bool is_compared = false;  ///< What they wrote.
+    bool does_little = false;  ///< The whole call would be quick, so it cannot be doing that work.
+  };
+  std::optional<Excerpt> excerpt;
 
   std::optional<Finding> wrong;  ///< The first wrong element, or a change outside the output.
   std::optional<BufferByte> wrong_at;

@@ -196,8 +196,13 @@ CaseResult Session::run_simulated(const Case& which, const Workload& workload) {
   if (!which.large || fits_in_memory(bytes))
     result =
         simulate_once(which, workload, is_costed(which, lesson) ? Watch::closely : Watch::briefly);
+  if (result.excerpt && result.excerpt->does_little && !result.wrong) {
+    Case whole = which;
+    whole.whole = true;
+    return run_simulated(whole, workload);
+  }
   // The cause of a wrong output may lie in blocks that were not watched.
-  if (which.large && !result.is_excerpt && result.wrong && !any_failure(result.faults) &&
+  if (which.large && !result.excerpt && result.wrong && !any_failure(result.faults) &&
       bytes <= most_bytes_to_watch && fits_in_memory(shadow_factor * bytes))
     result.faults = simulate_once(which, workload, Watch::closely).faults;
   if (!result.left_out.empty())

@@ -72,9 +72,9 @@ class SimulatedRun {
     simulator.techniques.restart();
     auto& observers = device_.environment().observers = simulator.checks.observers();
     observers.insert(observers.end(), {&simulator.costs, &simulator.techniques, &writers_});
-    if (which.timed) device_.environment().everywhere = &sampler_;
-    result_.is_excerpt = which.large && is_beyond_the_simulator(workload);
-    device_.environment().excerpt_blocks = result_.is_excerpt ? blocks_of_an_excerpt : 0;
+    if (which.large && !which.whole && is_beyond_the_simulator(workload)) result_.excerpt.emplace();
+    if (which.timed || is_excerpt()) device_.environment().everywhere = &sampler_;
+    device_.environment().excerpt_blocks = is_excerpt() ? blocks_of_an_excerpt : 0;
   }
   SimulatedRun(const SimulatedRun&) = delete;
   ~SimulatedRun() {
@@ -95,6 +95,9 @@ class SimulatedRun {
     if (ended) {
       result_.seen = observation();
       if (result_.which.timed) result_.call = sampled_call();
+      if (is_excerpt())
+        result_.excerpt->does_little =
+            ops_of_whole_call() < static_cast<double>(at_large_sizes.call.base);
       if (has_true_inputs()) check_memory();
     }
     collect_faults(of_kernels);
@@ -118,12 +121,22 @@ class SimulatedRun {
         plan_, [](const Step& step) { return std::holds_alternative<Kind>(step); });
   }
 
+  [[nodiscard]] bool is_excerpt() const { return result_.excerpt.has_value(); }
+
+  /// The warp instructions that all blocks would run, going by those that have.
+  [[nodiscard]] double ops_of_whole_call() const {
+    double ops = 0;
+    for (const forecast::LaunchSample& sample : sampler_.samples())
+      ops += sample.launches * sample.mean_length * static_cast<double>(sample.grid.count());
+    return ops;
+  }
+
   /// In an excerpt, a later launch reads what the blocks that did not run have left undone.
-  [[nodiscard]] bool has_true_inputs() const { return !result_.is_excerpt || steps<Launch>() <= 1; }
+  [[nodiscard]] bool has_true_inputs() const { return !is_excerpt() || steps<Launch>() <= 1; }
 
   /// And an element is done only if nothing else was to add to it.
   [[nodiscard]] bool has_final_outputs() const {
-    return !result_.is_excerpt ||
+    return !is_excerpt() ||
            (has_true_inputs() && steps<Fill>() + steps<DeviceCopy>() + steps<Upload>() == 0 &&
             device_.environment().counts.global_atomics == 0);
   }
@@ -141,7 +154,7 @@ class SimulatedRun {
       inputs_[&part] = digest_of(part.drawn);
     });
     workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
-      if (result_.is_excerpt || (result_.which.large && is_worth_sampling(part, workload_))) {
+      if (is_excerpt() || (result_.which.large && is_worth_sampling(part, workload_))) {
         has_work_ = true;
         return;
       }
@@ -194,7 +207,7 @@ class SimulatedRun {
       }
     } catch (const Halt& halt) {
       const bool waits = halt.finding.kind == Kind::barrier || halt.finding.kind == Kind::timeout;
-      if (result_.is_excerpt && (waits || !has_true_inputs())) {
+      if (is_excerpt() && (waits || !has_true_inputs())) {
         result_.left_out =
             "the simulator can run only a few blocks there, and they need the others";
         return false;
@@ -219,9 +232,9 @@ class SimulatedRun {
     forecast::Totals all;
     for (const forecast::LaunchSample& sample : sampler_.samples()) all += sample.totals;
     const bool large = result_.which.large;
-    const auto global = static_cast<double>(result_.is_excerpt ? all.global.read
-                                            : large            ? counts.loaded_bytes
-                                                               : loaded);
+    const auto global = static_cast<double>(is_excerpt() ? all.global.read
+                                            : large      ? counts.loaded_bytes
+                                                         : loaded);
     const auto shared = static_cast<double>(
         large ? all.shared.read : total(seen.lines, Space::shared, Operation::load).bytes);
     seen.passes = global * (1 - broadcast_part(seen, loaded)) / input;
@@ -252,7 +265,7 @@ class SimulatedRun {
   /// The bytes of an output that must all have a value. Padding need not.
   [[nodiscard]] std::optional<sim::Span> defined_part(const Actual& actual) const {
     const Part& part = actual.part;
-    if (has_padding(*part.layout) || result_.is_excerpt) return std::nullopt;
+    if (has_padding(*part.layout) || is_excerpt()) return std::nullopt;
     const std::uint64_t count =
         part.reference.free_rest ? references_.at(&part).expected.count : part.count();
     return device_.locate({actual.address_of(0), count * part.element_bytes()});
@@ -262,7 +275,7 @@ class SimulatedRun {
     const std::optional<Finding> elsewhere = change_outside_output();
     workload_.for_each_part(false, [&](const Storage& storage, const Part& part) {
       const sim::Span span = device_.locate(storage.extent(part));
-      const Actual actual{storage, part, span.data(), workload_.seed, result_.is_excerpt};
+      const Actual actual{storage, part, span.data(), workload_.seed, is_excerpt()};
       if (const auto read = defined_part(actual))
         simulator_.checks.unknown_values.on_host_read(*read);
       if (!result_.wrong && has_final_outputs()) result_.wrong = check_output(actual);
@@ -280,6 +293,7 @@ class SimulatedRun {
                         }};
     if (!references_.contains(&actual.part)) {
       if (!is_worth_sampling(actual.part, workload_)) return std::nullopt;
+      if (is_excerpt()) result_.excerpt->is_compared = true;
       return wrong_output(actual,
                           sampled_reference(actual.storage, actual.part, workload_, &actual),
                           workload_, writes);
@@ -359,7 +373,7 @@ class SimulatedRun {
     result_.faults = simulator_.recorder.faults();
     const bool refused = any_failure(result_.faults);
     for (Finding& fault : result_.faults) fault.advice |= fault.kind == Kind::launch && !has_work_;
-    if (!has_true_inputs() || (result_.is_excerpt && !result_.left_out.empty())) return;
+    if (!has_true_inputs() || (is_excerpt() && !result_.left_out.empty())) return;
     for (const Finding& fault : simulator_.checks.log.findings()) {
       if (fault.kind != Kind::uninitialized || !(refused || has_cancelled(fault, of_kernels)))
         result_.faults.push_back(fault);

@@ -96,14 +96,16 @@ CheckResult correct(const Lesson& lesson, Results results) {
   std::set<Size> sizes;
   for (const CaseResult& result : results) {
     if (result.halt) findings.push_back(at_its_size(*result.halt, result, lesson));
-    if (!result.waste && result.left_out.empty() && !result.is_excerpt)
+    if (!result.waste && result.left_out.empty() && !result.excerpt)
       sizes.insert(result.which.size);
   }
   if (findings.size() == 1 && findings[0].kind == Kind::unsupported)
     return {Status::unmeasured, findings, "the simulator cannot run this code"};
-  const auto is_excerpt = [](const CaseResult& it) { return it.is_excerpt && it.seen; };
+  const auto is_excerpt = [](const CaseResult& it) {
+    return it.excerpt && it.excerpt->is_compared;
+  };
   CheckResult check = concluded(findings, !sizes.empty(),
-                                std::ranges::any_of(results, is_excerpt)
+                                !results.empty() && results.front().excerpt
                                     ? "the simulator can run only a few blocks of this size"
                                     : "");
   if (check.status != Status::pass) return check;
@@ -175,8 +177,10 @@ CheckResult efficient(const Lesson& lesson, Results results) {
   // An answer may choose smaller tiles for a small problem, so the timed size decides if it has
   // run.
   for (const CaseResult* result : timed.empty() ? small : timed) {
-    for (const Finding& finding : judge_reuse(budget, *result->seen))
+    for (Finding finding : judge_reuse(budget, *result->seen)) {
+      if (!large_ran) finding.message += ". That is at a small size, and the timed one decides";
       add_finding(findings, finding);
+    }
   }
   for (const CaseResult* result : small) {
     for (const Finding& finding : judge_costs(budget, *result->seen))

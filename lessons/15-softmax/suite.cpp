@@ -13,8 +13,8 @@ namespace {
 float score(std::uint64_t bits, std::size_t row, std::size_t column, std::size_t columns) {
   const double value = real_from(bits, -4, 4);
   switch ((row + columns) % 7) {
-    case 1: return static_cast<float>(value + 200);
-    case 2: return static_cast<float>(value - 200);
+    case 1: return static_cast<float>(value + 395);
+    case 2: return static_cast<float>(value - 395);
     case 3: return static_cast<float>(column + 1 == columns ? value + 120 : value);
     case 4: return static_cast<float>(column + 1 == columns ? 16 : value);
     case 5:

@@ -1,4 +1,5 @@
-warplab_test(check SOURCES answers_test.cpp commands_test.cpp excerpt_test.cpp gpu_test.cpp sandbox_test.cpp
+warplab_test(check SOURCES answers_test.cpp commands_test.cpp excerpt_test.cpp findings_test.cpp
+                           gpu_test.cpp sandbox_test.cpp
                            toolchain_test.cpp large_test.cpp
              USES warplab::grading warplab::device)
 add_dependencies(check_test warplab suites)
