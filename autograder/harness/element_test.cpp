@@ -19,7 +19,8 @@ struct Nested {
 };
 
 TEST(Layouts, HaveEachNumberOfAStruct) {
-  EXPECT_EQ(element_text(Nested{true, {{{1, 2}, {3, 4.5}}}, 0.25F, -7}), "{1, 1, 2, 3, 4.5, 0.25, -7}");
+  EXPECT_EQ(element_text(Nested{true, {{{1, 2}, {3, 4.5}}}, 0.25F, -7}),
+            "{1, 1, 2, 3, 4.5, 0.25, -7}");
   EXPECT_EQ(layout_of<Nested>().fields[6].offset, offsetof(Nested, count));
   EXPECT_TRUE(has_padding(layout_of<Nested>()));
   EXPECT_EQ(element_text(uchar4{1, 2, 3, 255}), "{1, 2, 3, 255}");
@@ -41,7 +42,8 @@ TEST(Layouts, AreBytesWhereMembersCannotBeTold) {
 
 template <typename T, typename Value>
 bool is_near(T actual, NearOf<Value> near) {
-  return Comparison{layout_of<T>(), layout_of<Value>(), reinterpret_cast<const std::uint8_t*>(&actual),
+  return Comparison{layout_of<T>(), layout_of<Value>(),
+                    reinterpret_cast<const std::uint8_t*>(&actual),
                     reinterpret_cast<const std::uint8_t*>(&near)}
       .holds(0, 0);
 }

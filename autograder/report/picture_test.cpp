@@ -38,8 +38,8 @@ TEST(Pictures, FitWhateverTheirFigures) {
   drawn_lines(OccupancyPicture{name, 64, {{name, 32, 1, {{OccupancyLimit::shared, 232'448, 32}}}}});
   drawn_lines(
       DivergencePicture{name, name, {{1, 999'999, all_lanes}, {1'000'000, 9'000'000, 1}}, 1, 1});
-  drawn_lines(
-      HierarchyPicture{name, 132, {{"device memory", "common to all", 1ULL << 37, false, 4e3, 1e3}}});
+  drawn_lines(HierarchyPicture{
+      name, 132, {{"device memory", "common to all", 1ULL << 37, false, 4e3, 1e3}}});
 }
 
 }  // namespace

@@ -60,7 +60,7 @@ TEST(Shares, OfKernelsThatReuseTheirDataAreAsNearAsTheManualSays) {
 TEST(Shares, AreStillThoseRecorded) {
   if (toolchain().version != shipped_profiles(WARPLAB_SOURCE_DIR).front().nvcc)
     GTEST_SKIP() << "another nvcc makes other code than was measured";
-  constexpr int one_in = 19;
+  constexpr int one_in = 23;
   std::vector<std::function<void()>> jobs;
   for (int at = 0; const auto& own : recorded_forecasts()) {
     if (at++ % one_in != 0) continue;

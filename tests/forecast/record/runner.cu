@@ -87,7 +87,8 @@ Call sparse_product(void* function, bool skewed) {
   };
   static const auto even = on_gpu(patterns::even), heavy_tailed = on_gpu(patterns::heavy_tailed);
   const auto [matrix, nonzeros] = skewed ? heavy_tailed : even;
-  return call(function, 8 * nonzeros + 12 * rows, matrix, matrix + 16 * mib, in, in + 256 * mib, out, rows, nonzeros);
+  return call(function, 8 * nonzeros + 12 * rows, matrix, matrix + 16 * mib, in, in + 256 * mib,
+              out, rows, nonzeros);
 }
 
 Call prepare_with_reals(int lesson, void* function, bool skewed) {
@@ -97,7 +98,8 @@ Call prepare_with_reals(int lesson, void* function, bool skewed) {
   if (lesson == 16) return sparse_product(function, skewed);
   if (lesson == 15) return call(function, bytes, in, out, 4 * side, side);
   if (lesson == 14) {
-    return {call(function, 0, in, in + 64 * mib, out, side, side, side).run, 0, 2.0 * side * side * side};
+    return {call(function, 0, in, in + 64 * mib, out, side, side, side).run, 0,
+            2.0 * side * side * side};
   }
   Filter filter;
   cudaMemcpy(&filter, in, sizeof filter, cudaMemcpyDeviceToHost);
@@ -153,13 +155,16 @@ double milliseconds(const std::function<void(int)>& work) {
 double peak_milliseconds(double flops) {
   cudaDeviceProp gpu{};
   cudaGetDeviceProperties(&gpu, 0);
-  const int peak_blocks = gpu.multiProcessorCount * (gpu.maxThreadsPerMultiProcessor / warplab::probe_threads);
+  const int peak_blocks =
+      gpu.multiProcessorCount * (gpu.maxThreadsPerMultiProcessor / warplab::probe_threads);
   const int steps = flops / (2.0 * warplab::probe_chains * warplab::probe_threads * peak_blocks);
-  return milliseconds([&](int) { multiply_floats<<<peak_blocks, warplab::probe_threads>>>(0.5F, steps, nullptr); });
+  return milliseconds(
+      [&](int) { multiply_floats<<<peak_blocks, warplab::probe_threads>>>(0.5F, steps, nullptr); });
 }
 
 double share_of(const Call& answer) {
-  if (answer.flops != 0) return peak_milliseconds(answer.flops) / milliseconds([&](int) { answer.run(); });
+  if (answer.flops != 0)
+    return peak_milliseconds(answer.flops) / milliseconds([&](int) { answer.run(); });
   const size_t bytes = answer.moved / 2 / (mib / 8) * (mib / 8);
   const size_t capped = std::min(bytes, 256 * mib);
   const double copy = milliseconds([&](int turn) {
@@ -181,7 +186,8 @@ int main(int count, char** words) {
       continue;
     }
     double share = share_of(answer);
-    if (lesson == 11 || lesson == 16) share = std::min(share, share_of(prepare(lesson, function, true)));
+    if (lesson == 11 || lesson == 16)
+      share = std::min(share, share_of(prepare(lesson, function, true)));
     std::printf("%.4f\n", share);
   }
   return cudaDeviceSynchronize() == cudaSuccess ? 0 : 1;
