@@ -29,11 +29,11 @@ template <bool vectors>
 __device__ void store_four(float* to, const float (&four)[4], unsigned room) {
   if (vectors) {
     *reinterpret_cast<float4*>(to) = {four[0], four[1], four[2], four[3]};
-    return;
-  }
+  } else {
 #pragma unroll
-  for (unsigned at = 0; at < 4; ++at) {
-    if (at < room) to[at] = four[at];
+    for (unsigned at = 0; at < 4; ++at) {
+      if (at < room) to[at] = four[at];
+    }
   }
 }
 
