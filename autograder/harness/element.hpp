@@ -11,8 +11,8 @@
 
 #include "device/layout.hpp"
 
-struct __half;
-struct __nv_bfloat16;
+struct __half;         // NOLINT(readability-identifier-naming)
+struct __nv_bfloat16;  // NOLINT(readability-identifier-naming)
 
 /// The types of a buffer's elements: numbers, and structs and arrays of them.
 namespace warplab {

@@ -22,7 +22,8 @@ T next_argument(const std::uint64_t*& words) {
                 "a task's function takes pointers, numbers and plain structs");
   std::array<std::byte, sizeof(T)> bytes{};  // NOLINT(bugprone-sizeof-expression)
   std::memcpy(bytes.data(), words, bytes.size());
-  words += (bytes.size() + sizeof *words - 1) / sizeof *words;
+  constexpr std::size_t word_bytes = 8;
+  words += (bytes.size() + word_bytes - 1) / word_bytes;
   return std::bit_cast<T>(bytes);
 }
 
