@@ -38,12 +38,16 @@ std::vector<int> way_to(const Course& course, const Lesson& lesson) {
   return {way.begin(), way.end()};
 }
 
-std::vector<int> unmet_needs(const Course& course, const Progress& progress, const Lesson& lesson) {
-  std::vector<int> numbers = needs_of(course, lesson);
+std::vector<int> unfinished_of(const Course& course, const Progress& progress,
+                               std::vector<int> numbers) {
   std::erase_if(numbers, [&](int number) {
     return progress.finished(course.lesson(std::to_string(number)));
   });
   return numbers;
+}
+
+std::vector<int> unmet_needs(const Course& course, const Progress& progress, const Lesson& lesson) {
+  return unfinished_of(course, progress, needs_of(course, lesson));
 }
 
 std::string lessons_text(const std::vector<int>& numbers) {

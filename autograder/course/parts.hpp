@@ -24,6 +24,10 @@ std::vector<int> needs_of(const Course& course, const Lesson& lesson);
 /// Those, and all that they need in turn.
 std::vector<int> way_to(const Course& course, const Lesson& lesson);
 
+/// Those of `numbers` that the student has not finished.
+std::vector<int> unfinished_of(const Course& course, const Progress& progress,
+                               std::vector<int> numbers);
+
 /// The lessons that it needs and the student has not finished. With none, it is open.
 std::vector<int> unmet_needs(const Course& course, const Progress& progress, const Lesson& lesson);
 

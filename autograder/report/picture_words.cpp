@@ -52,9 +52,8 @@ struct PictureCaption {
   }
   std::string operator()(const HierarchyPicture& /*picture*/) const {
     return "Speeds are for reading, over the whole GPU. Those of L2 and device memory are "
-           "measured, "
-           "and the others follow from its measured clock and arithmetic. L1 gets what shared "
-           "memory leaves unused.";
+           "measured, and the others follow from its measured clock and arithmetic. L1 gets what "
+           "shared memory leaves unused.";
   }
 };
 

@@ -50,8 +50,7 @@ void require_references(const Course& course, const Assignment& assignment) {
       continue;
     throw Error(
         "'threshold_of_reference' needs lesson {0} in the profile of the {1}, which the forecast "
-        "is "
-        "for. Run ./warplab calibrate {0} on that GPU, or name another `gpu`",
+        "is for. Run ./warplab calibrate {0} on that GPU, or name another `gpu`",
         lesson.number, gpu);
   }
 }

@@ -57,9 +57,7 @@ std::string place_in_course(const Course& course, const Lesson& lesson) {
     return text + '.';  // A lesson can be read even if the progress cannot.
   }
   if (unmet_needs(course, progress, lesson).empty()) return text + ", which you have finished.";
-  std::vector<int> way = way_to(course, lesson);
-  std::erase_if(
-      way, [&](int number) { return progress.finished(course.lesson(std::to_string(number))); });
+  const std::vector<int> way = unfinished_of(course, progress, way_to(course, lesson));
   return fmt::format("{}. On the way here, you have yet to finish {}.", text, lessons_text(way));
 }
 
