@@ -12,6 +12,7 @@ dependencies:
   - cuda-driver-dev
   - cuda-profiler-api
   - gxx=14.3
+  - clangxx=19.1
   - cmake=4.1
   - ninja=1.13
   - pkg-config=0.29

@@ -1,10 +1,16 @@
 find_package(CUDAToolkit 12.8 REQUIRED)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(WARPLAB_HOST_CXX "${CMAKE_CXX_COMPILER}" CACHE FILEPATH "")
+endif()
+find_program(WARPLAB_HOST_CXX g++ REQUIRED DOC "The compiler that nvcc gives host code to")
+find_program(WARPLAB_ADDR2LINE NAMES addr2line ${CMAKE_ADDR2LINE} REQUIRED)
+execute_process(COMMAND "${WARPLAB_HOST_CXX}" -dumpversion OUTPUT_VARIABLE gcc_version)
+if(gcc_version VERSION_LESS 12)
   message(FATAL_ERROR "warplab needs GCC 12 or later")
 endif()
 if(NOT WARPLAB_NVCC_WORKS)
   execute_process(
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++17 -x cu -ptx /dev/null
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${WARPLAB_HOST_CXX}" -std=c++17 -x cu -ptx /dev/null
             -o "${PROJECT_BINARY_DIR}/empty.ptx"
     COMMAND_ERROR_IS_FATAL ANY)
   set(WARPLAB_NVCC_WORKS ON CACHE INTERNAL "nvcc accepts the host compiler")

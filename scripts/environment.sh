@@ -37,7 +37,7 @@ fetch_micromamba() {
   local url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-$platform
   say "Fetching micromamba, a package manager in one file of about 20 MB, from $url"
   if command -v curl >/dev/null; then
-    curl --fail --location --progress-bar --output "$target.part" "$url" >&2
+    curl --fail --location --no-progress-meter --output "$target.part" "$url" >&2
   else
     wget --output-document "$target.part" "$url" >&2
   fi || die "cannot fetch micromamba. Check the network, or install micromamba, mamba or conda"
@@ -79,23 +79,26 @@ fetch_library_headers() {
     libcublas-dev libcurand-dev "cuda-version=$2" && touch "$1/complete"
 }
 
-create_environment() {
-  local folder=$1
+# On conda-forge, CodeMirror is a part of nbclassic. It does without the Python that the rest needs.
+fetch_editor() {
   exec 8>"$cache/lock"
   flock 8
-  if [[ ! -f $folder/complete ]]; then
-    say "Fetching a C++ compiler, nvcc and some libraries from conda-forge, about 350 MB, into"
-    say "$folder. This needs no root, and happens once."
-    rm -rf "$folder"
-    specification >"$cache/environment.yml"
-    manage_packages env create --prefix "$folder" --file "$cache/environment.yml" ||
-      die "cannot create the environment. Check the network and the free disk space"
-    touch "$folder/complete"
-  fi
-  exec 8>&-
+  [[ -f $1/complete ]] && return
+  rm -rf "$1"
+  manage_packages create --prefix "$1" --override-channels --channel conda-forge --no-deps nbclassic=1 &&
+    touch "$1/complete"
+}
+
+fetch_environment() {
+  exec 8>"$cache/lock"
+  flock 8
+  [[ -f $1/complete ]] && return
+  rm -rf "$1"
+  specification >"$cache/environment.yml"
+  manage_packages env create --prefix "$1" --file "$cache/environment.yml" && touch "$1/complete"
 }
 
 use_environment() {
-  export PATH=$1/bin:$PATH CXX=$1/bin/g++ CUDAToolkit_ROOT=$1
+  export PATH=$1/bin:$PATH CXX=$1/bin/clang++ CUDAToolkit_ROOT=$1
   unset CUDA_PATH CUDA_HOME CXXFLAGS LDFLAGS
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "classroom/downloads/stored_class.hpp"
+#include "course/building.hpp"
 #include "model/error.hpp"
 
 namespace warplab {

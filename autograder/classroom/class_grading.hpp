@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "classroom/class_files.hpp"
-#include "classroom/coursework.hpp"
+#include "course/coursework.hpp"
 
 namespace warplab {
 

@@ -33,8 +33,10 @@ struct CommandLine {
   }
 };
 
-// student/
+// check/
 void add_check(CommandLine& line);
+
+// student/
 void add_watch(CommandLine& line);
 void add_list(CommandLine& line);
 void add_read(CommandLine& line);

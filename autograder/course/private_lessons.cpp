@@ -5,7 +5,6 @@
 
 #include "course/stored.hpp"
 #include "model/error.hpp"
-#include "process/toolchain.hpp"
 
 namespace warplab {
 namespace {
@@ -31,9 +30,6 @@ PrivateFolders read_private_folders(const std::filesystem::path& root) {
 void add_private_lesson(Course& course, const Lesson& lesson) {
   if (!std::filesystem::exists(lesson.folder() / "suite.cpp"))
     throw Error("{} has no suite.cpp", lesson.folder().string());
-  const std::string suite = library_folder() / (lesson.name + "-suite");
-  if (!std::filesystem::exists(suite) && std::filesystem::exists(suite + ".log"))
-    throw Error("its suite does not build. See {}.log", suite);
   const auto rival = std::ranges::find(course.lessons, lesson.number, &Lesson::number);
   if (rival == course.lessons.end()) {
     course.lessons.push_back(lesson);

@@ -17,7 +17,7 @@ __host__ __device__ inline bool is_real(Field field) {
 /// The value of a field that is_real().
 __host__ __device__ inline double real_in(const std::uint8_t* element, Field field) {
   const void* const at = element + field.offset;
-  if (field.kind == Field::real)
+  if (field.kind == Field::floating)
     return field.bytes == 4 ? *static_cast<const float*>(at) : *static_cast<const double*>(at);
   if (field.kind == Field::half) return __half2float(*static_cast<const __half*>(at));
   const std::uint32_t bits = std::uint32_t{*static_cast<const std::uint16_t*>(at)} << 16;

@@ -6,7 +6,7 @@ namespace warplab {
 
 /// One number of an element.
 struct Field {
-  enum Kind : std::uint8_t { bytes_only, signed_integer, unsigned_integer, half, bfloat, real };
+  enum Kind : std::uint8_t { bytes_only, signed_integer, unsigned_integer, half, bfloat, floating };
 
   std::uint32_t offset = 0;
   std::uint32_t bytes = 0;

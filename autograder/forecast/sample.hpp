@@ -17,10 +17,6 @@ namespace warplab::forecast {
 /// Device memory is spread over the L2 cache's slices in pieces of this size.
 inline constexpr int granule_bytes = 512;
 
-constexpr double real(std::uint64_t count) {
-  return static_cast<double>(count);
-}
-
 /// What an instruction does that machine code can neither do twice nor leave out.
 enum class Effect : std::uint8_t {
   none,

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "course/building.hpp"
 #include "course/own_files.hpp"
 #include "course/threshold.hpp"
 #include "grading/score.hpp"
@@ -98,10 +99,8 @@ LessonResult run_suite_on_copy(const Lesson& lesson, const std::filesystem::path
   return result;
 }
 
-}  // namespace
-
-LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
-                   const CheckOptions& options, const CheckListener& listener) {
+LessonResult run_suite_twice_if_killed(const Lesson& lesson, const std::filesystem::path& file,
+                                       const CheckOptions& options, const CheckListener& listener) {
   // A file that needs a sandbox must not lead us to its neighbours.
   const Includes includes =
       options.sandbox == Sandbox::none ? includes_on_disk(lesson, file) : Includes{};
@@ -113,6 +112,31 @@ LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
   }
   throw Error(
       "there is no verdict, since the host code was killed, twice, perhaps for want of memory");
+}
+
+/// Most first answers fail at a small size, which a simulator that is not optimised yet can tell.
+/// Nothing if this one gets further, or takes long.
+std::optional<LessonResult> early_failure(const Lesson& lesson, const std::filesystem::path& file,
+                                          CheckOptions options) {
+  options.patience = std::chrono::seconds(15);
+  const auto give_up = [](const auto&...) { throw Error("the large sizes follow"); };
+  try {
+    return run_suite_twice_if_killed(lesson, file, options, {give_up, give_up});
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+LessonResult check(const Lesson& lesson, const std::filesystem::path& file,
+                   const CheckOptions& options, const CheckListener& listener) {
+  if (!simulator_is_optimised()) {
+    if (const std::optional<LessonResult> result = early_failure(lesson, file, options))
+      return *result;
+    optimise_simulator();
+  }
+  return run_suite_twice_if_killed(lesson, file, options, listener);
 }
 
 bool was_killed(const LessonResult& result) {

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "authoring/ladder.hpp"
 #include "grading/check.hpp"
-#include "grading/ladder.hpp"
 
 namespace warplab {
 namespace {

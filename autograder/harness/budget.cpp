@@ -6,13 +6,10 @@
 #include <utility>
 
 #include "analysis/costs/cost_findings.hpp"
-#include "forecast/sample.hpp"
 #include "model/text.hpp"
 
 namespace warplab {
 namespace {
-
-using forecast::real;
 
 constexpr std::array budgeted_operations{Operation::load, Operation::store};
 

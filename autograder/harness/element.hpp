@@ -49,7 +49,7 @@ struct MemberProbe {
     found->push_back({0, sizeof(T),
                       std::is_same_v<T, __half>          ? Field::half
                       : std::is_same_v<T, __nv_bfloat16> ? Field::bfloat
-                      : std::is_floating_point_v<T>      ? Field::real
+                      : std::is_floating_point_v<T>      ? Field::floating
                       : std::is_signed_v<T>              ? Field::signed_integer
                       : std::is_integral_v<T>            ? Field::unsigned_integer
                                                          : Field::bytes_only});

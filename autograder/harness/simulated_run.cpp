@@ -72,7 +72,8 @@ class SimulatedRun {
     simulator.techniques.restart();
     auto& observers = device_.environment().observers = simulator.checks.observers();
     observers.insert(observers.end(), {&simulator.costs, &simulator.techniques, &writers_});
-    if (which.large && !which.whole && is_beyond_the_simulator(workload)) result_.excerpt.emplace();
+    if (which.large && !which.whole && is_beyond_the_simulator(workload))
+      result_.excerpt = CaseResult::Excerpt{};
     if (which.timed || is_excerpt()) device_.environment().everywhere = &sampler_;
     device_.environment().excerpt_blocks = is_excerpt() ? blocks_of_an_excerpt : 0;
   }

@@ -12,6 +12,10 @@
 
 namespace warplab {
 
+constexpr double real(std::uint64_t count) {
+  return static_cast<double>(count);
+}
+
 /// A line of source code. Line 0 means that it is not known.
 struct SourceLine {
   std::string file;

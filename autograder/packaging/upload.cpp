@@ -6,9 +6,9 @@
 #include <random>
 
 #include "classroom/downloads/intake.hpp"
-#include "classroom/result_text.hpp"
 #include "course/own_files.hpp"
 #include "grading/assigned.hpp"
+#include "grading/result_text.hpp"
 #include "grading/score.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"

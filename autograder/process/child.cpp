@@ -227,6 +227,12 @@ void kill_children() {
   for (const pid_t child : children_of(getpid())) kill_tree(child);
 }
 
+void replace_process(const std::filesystem::path& program, std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), program);
+  execv(program.c_str(), pointers_to(arguments).data());
+  throw Error("cannot run {}: {}", program.string(), std::strerror(errno));
+}
+
 Outcome run(const Command& command, std::chrono::seconds patience) {
   Outcome outcome;
   Child child(command, [&](std::string_view text) {

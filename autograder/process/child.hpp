@@ -99,6 +99,10 @@ struct Outcome {
   std::string output;  ///< Standard output and error together; at most the first MiB.
 };
 
+/// Runs another program in place of this one, in the same process.
+[[noreturn]] void replace_process(const std::filesystem::path& program,
+                                  std::vector<std::string> arguments);
+
 /// Kills all that this process has started.
 void kill_children();
 

@@ -1,12 +1,4 @@
-warplab_component(runtime USES warplab::device warplab::forecast)
-set_source_files_properties(api_harmless.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
-# These run at each of the program's loads, stores and allocations.
-set_source_files_properties(host_accesses.cpp host_buffers.cpp PROPERTIES
-  COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
-
-set_source_files_properties(blas/dense.cpp PROPERTIES
-  COMPILE_OPTIONS "${WARPLAB_HOT_OPTIONS}" SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
 # Every function of the toolkit's runtime and driver gets a weak definition that says it is missing,
 # so a program may mention or look up any of them, and only a call is a finding.
@@ -22,11 +14,16 @@ list(REMOVE_DUPLICATES calls)
 list(JOIN calls "" calls)
 file(CONFIGURE OUTPUT missing_calls.cpp CONTENT "#include \"runtime/missing.hpp\"\n${calls}")
 
-add_library(stand_in_runtime SHARED "${CMAKE_CURRENT_BINARY_DIR}/missing_calls.cpp")
-target_link_libraries(stand_in_runtime PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,warplab_runtime>")
+# These run at each of the program's loads, stores and allocations, or over whole matrices.
+set(loops runtime/host_accesses.cpp runtime/host_buffers.cpp runtime/blas/dense.cpp)
+warplab_hot(runtime_loops)
+warplab_unit(runtime_loops loops ${loops})
+
+# It is loaded into a user's program, so it has its own copy of what it needs, and shows none of that.
+add_library(stand_in_runtime SHARED $<TARGET_OBJECTS:engine> $<TARGET_OBJECTS:runtime_loops>
+            api_harmless.cpp "${CMAKE_CURRENT_BINARY_DIR}/missing_calls.cpp")
+warplab_unit(stand_in_runtime runtime model runtime EXCEPT ${loops} runtime/api_harmless.cpp)
+target_link_libraries(stand_in_runtime PRIVATE fmt::fmt nlohmann_json::nlohmann_json cuda_headers ${CMAKE_DL_LIBS})
 target_link_options(stand_in_runtime PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-set_target_properties(stand_in_runtime PROPERTIES
-  OUTPUT_NAME warplab_runtime
-  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/warplab")
-warplab_install(stand_in_runtime lib/warplab "$ORIGIN/..")
-add_dependencies(stand_in_runtime confine)  # Whatever runs a submission may want it confined.
+set_target_properties(stand_in_runtime PROPERTIES OUTPUT_NAME warplab_runtime)
+warplab_install(stand_in_runtime lib/warplab)

@@ -1,5 +1,5 @@
 // What the `main` that is made for `explain --launch` needs, and CUDA has no call for. See
-// grading/launch/buffers.cuh.
+// explain/launch/buffers.cuh.
 #include <fmt/core.h>
 
 #include "runtime/entry.hpp"

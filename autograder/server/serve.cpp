@@ -1,6 +1,7 @@
 #include "server/serve.hpp"
 
 #include "classroom/formats/digest.hpp"
+#include "course/building.hpp"
 #include "course/stub.hpp"
 #include "grading/workers.hpp"
 #include "model/allowance.hpp"
@@ -74,8 +75,8 @@ void print_link(const Settings& settings, const Links& links, const ServerState&
 
 void serve(const Settings& settings) {
   const Coursework work = coursework_to_check({.assignment = settings.assignment});
+  require_suites(work.assignment.lessons);
   if (settings.is_class()) {
-    require_suites(work.assignment.lessons);
     for (const Lesson& lesson : work.assignment.lessons) pristine_stub(lesson);
   }
   Listener listener(settings);

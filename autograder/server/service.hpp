@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "classroom/coursework.hpp"
+#include "course/coursework.hpp"
 #include "server/checker.hpp"
 #include "server/desks.hpp"
 #include "server/links.hpp"

@@ -1,8 +1,8 @@
 #include "server/texts.hpp"
 
+#include "authoring/example_figures.hpp"
 #include "course/lesson_text.hpp"
 #include "course/reply.hpp"
-#include "grading/example_figures.hpp"
 #include "model/text.hpp"
 #include "packaging/course_files.hpp"
 #include "process/toolchain.hpp"

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "authoring/example_figures.hpp"
+#include "authoring/lesson_pictures.hpp"
 #include "course/lesson_text.hpp"
 #include "course/snippet.hpp"
-#include "grading/example_figures.hpp"
-#include "grading/lesson_pictures.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"

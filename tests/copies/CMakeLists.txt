@@ -1,1 +1,1 @@
-warplab_test(copies SOURCES copies_test.cpp USES warplab::classroom)
+warplab_test(copies SOURCES copies_test.cpp)

@@ -1,5 +1,5 @@
 // Whole programs, compiled by nvcc and run on the simulator.
-#include "grading/explain.hpp"
+#include "explain/explain.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

@@ -1,8 +1,8 @@
 // Files of kernels, with launches and buffers in place of a `main`.
 #include <gmock/gmock.h>
 
-#include "grading/explain.hpp"
-#include "grading/launch/blame.hpp"
+#include "explain/explain.hpp"
+#include "explain/launch/blame.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/generated.hpp"

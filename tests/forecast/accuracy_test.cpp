@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "course/gpus.hpp"
+#include "explain/explain.hpp"
 #include "forecast/measured.hpp"
-#include "grading/explain.hpp"
 #include "model/parallel.hpp"
 #include "process/toolchain.hpp"
 #include "support/part.hpp"

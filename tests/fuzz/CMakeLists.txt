@@ -1,1 +1,1 @@
-warplab_test(fuzz SOURCES mutation_test.cpp read_ptx.cpp USES warplab::ptx warplab::model)
+warplab_test(fuzz SOURCES mutation_test.cpp read_ptx.cpp)

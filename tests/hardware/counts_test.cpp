@@ -9,7 +9,7 @@
 #include <regex>
 #include <set>
 
-#include "grading/explain.hpp"
+#include "explain/explain.hpp"
 #include "model/text.hpp"
 #include "recording.hpp"
 #include "support/part.hpp"

@@ -1,7 +1,7 @@
 // Holds the tensor cores and the copy engine to what a GPU printed for the same random operands.
 #include <gtest/gtest.h>
 
-#include "grading/explain.hpp"
+#include "explain/explain.hpp"
 #include "recording.hpp"
 
 namespace warplab {

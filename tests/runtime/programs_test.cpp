@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "grading/explain.hpp"
+#include "explain/explain.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"

@@ -8,7 +8,7 @@ foreach(name IN ITEMS site read notebook)
     add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: it needs python3")
   endif()
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "WARPLAB_PROGRAM=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warplab;CXX=${CMAKE_CXX_COMPILER}"
+    ENVIRONMENT "WARPLAB_PROGRAM=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/warplab;CXX=${WARPLAB_HOST_CXX}"
     SKIP_REGULAR_EXPRESSION "^Skipped: ")
 endforeach()
 set_tests_properties(read PROPERTIES DEPENDS verify)

@@ -1,10 +1,10 @@
 #include "classroom/downloads/pack.hpp"
 
-#include "classroom/downloads/hand_in.hpp"
 #include "classroom/downloads/recognition.hpp"
 #include "classroom/formats/archive.hpp"
 #include "classroom/formats/digest.hpp"
 #include "course/own_files.hpp"
+#include "grading/hand_in.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/json.hpp"

@@ -1,4 +1,4 @@
-#include "grading/bench.hpp"
+#include "authoring/bench.hpp"
 
 #include <fmt/ranges.h>
 
@@ -10,6 +10,7 @@
 #include "cli/common/progress_line.hpp"
 #include "cli/common/slurm_job.hpp"
 #include "cli/common/syntax.hpp"
+#include "course/building.hpp"
 #include "device/gpu.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
@@ -117,6 +118,7 @@ int run_bench(const BenchArguments& arguments) {
   const std::vector<Lesson> lessons = chosen_lessons(open_course(), arguments.lessons);
   if (std::filesystem::exists(arguments.chart) && !arguments.chart.ends_with(".svg"))
     throw Error("{} exists, and is no chart. Name a file that ends in .svg", arguments.chart);
+  require_suites(lessons);
   if (goes_to_slurm(arguments.slurm)) {
     const double bytes = std::max(std::ranges::max(arguments.scales), 1.0) *
                          static_cast<double>(memory_to_check(lessons));

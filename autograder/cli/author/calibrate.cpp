@@ -2,15 +2,16 @@
 
 #include <set>
 
+#include "authoring/ladder.hpp"
 #include "cli/common/choices.hpp"
 #include "cli/common/progress_line.hpp"
 #include "cli/common/slurm_job.hpp"
 #include "cli/common/syntax.hpp"
 #include "cli/common/thresholds.hpp"
+#include "course/building.hpp"
 #include "course/gpus.hpp"
 #include "device/gpu.hpp"
 #include "grading/calibration.hpp"
-#include "grading/ladder.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/json.hpp"
@@ -60,6 +61,7 @@ int run_calibrate(const CalibrateArguments& arguments) {
   const Course course = open_course();
   const std::vector<Lesson> lessons =
       arguments.only_speeds ? std::vector<Lesson>() : chosen_lessons(course, arguments.lessons);
+  require_suites(lessons);
   if (goes_to_slurm(arguments.slurm))
     return run_as_slurm_job(arguments.slurm, "gpu", {memory_to_check(lessons), true});
   const std::string gpu = chosen_gpu("gpu").value_or("");

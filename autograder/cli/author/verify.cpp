@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "authoring/verification.hpp"
 #include "cli/common/choices.hpp"
 #include "cli/common/syntax.hpp"
-#include "grading/verification.hpp"
+#include "course/building.hpp"
 #include "model/json.hpp"
 #include "report/terminal.hpp"
 
@@ -47,6 +48,7 @@ int run_verify(const VerifyArguments& arguments) {
   const Course course = open_course();
   const std::vector<Lesson> lessons = chosen_lessons(course, arguments.lessons);
   const std::optional<std::string> gpu = chosen_gpu(arguments.device);
+  require_suites(lessons);
   CheckOptions options = check_options(arguments);
   options.quick = arguments.quick;
   std::ranges::for_each(lessons, warn_of_round_sizes);

@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
-#include "classroom/slurm/warplab_job.hpp"
 #include "grading/workers.hpp"
+#include "slurm/warplab_job.hpp"
 
 /// What `--slurm` means for each command that has it.
 namespace warplab::cli {

@@ -3,9 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <string>
 
-#include "classroom/coursework.hpp"
 #include "cli/commands.hpp"
 #include "cli/common/choices.hpp"
+#include "course/coursework.hpp"
 
 /// The options that several commands have.
 namespace warplab::cli {

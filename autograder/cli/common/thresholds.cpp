@@ -1,6 +1,7 @@
 #include "cli/common/thresholds.hpp"
 
 #include "cli/common/warning.hpp"
+#include "course/building.hpp"
 #include "course/gpus.hpp"
 #include "device/probes.hpp"
 #include "grading/calibration.hpp"
@@ -20,6 +21,7 @@ bool is_recent(const std::filesystem::path& file) {
 }  // namespace
 
 Machine probed_gpu() {
+  optimise_simulator();  // The probes are built with it.
   Machine gpu = gpu_properties();
   const FileLock turn(gpu_lock_name());
   turn.hold(FileLock::Mode::exclusive);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "cli/common/placing.hpp"
 #include "cli/common/syntax.hpp"
+#include "cli/setup/placing.hpp"
 #include "course/gpus.hpp"
 #include "course/profile.hpp"
 #include "model/error.hpp"

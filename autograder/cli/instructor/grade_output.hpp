@@ -6,7 +6,7 @@
 
 #include "classroom/appeal.hpp"
 #include "classroom/class_grading.hpp"
-#include "classroom/slurm/job_array.hpp"
+#include "classroom/verdicts/job_array.hpp"
 #include "cli/common/progress_line.hpp"
 
 /// What `grade` prints.

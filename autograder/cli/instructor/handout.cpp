@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
-#include "cli/common/placing.hpp"
 #include "cli/common/syntax.hpp"
+#include "cli/setup/placing.hpp"
 #include "course/profile.hpp"
 #include "model/text.hpp"
 #include "packaging/course_files.hpp"

@@ -7,7 +7,7 @@
 #include "course/gpus.hpp"
 #include "course/profile.hpp"
 #include "device/gpu.hpp"
-#include "grading/explain.hpp"
+#include "explain/explain.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/json.hpp"

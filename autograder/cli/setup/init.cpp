@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "cli/common/placing.hpp"
 #include "cli/common/syntax.hpp"
+#include "cli/setup/placing.hpp"
 #include "course/installation.hpp"
 #include "packaging/course_files.hpp"
 

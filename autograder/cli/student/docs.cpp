@@ -3,6 +3,7 @@
 
 #include "cli/common/progress_line.hpp"
 #include "cli/common/syntax.hpp"
+#include "course/building.hpp"
 #include "report/terminal.hpp"
 #include "site/site.hpp"
 
@@ -19,6 +20,7 @@ int run_docs(const DocsArguments& arguments) {
                                            ? course.root / "build" / "site"
                                            : std::filesystem::absolute(arguments.folder);
   check_site_folder(folder);
+  optimise_simulator();
   ProgressLine progress;
   progress.show("Making the site. The first time, each lesson's example has to run.");
   const Site site = make_site(course);

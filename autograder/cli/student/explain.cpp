@@ -1,10 +1,11 @@
-#include "grading/explain.hpp"
+#include "explain/explain.hpp"
 
 #include <algorithm>
 
+#include "cli/check/page_file.hpp"
 #include "cli/common/progress_line.hpp"
 #include "cli/common/syntax.hpp"
-#include "cli/student/page_file.hpp"
+#include "course/building.hpp"
 #include "course/gpus.hpp"
 #include "model/json.hpp"
 #include "process/toolchain.hpp"
@@ -72,6 +73,7 @@ int run_explain(const ExplainArguments& arguments) {
     };
   }
   PageFile page(arguments.html_file, options.build.sources);
+  optimise_simulator();
   progress.show("compiling");
   const Explanation explanation = explain(options);
   // The page comes first, since a closed pipe ends the process at the next print.

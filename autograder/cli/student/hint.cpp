@@ -1,5 +1,5 @@
+#include "cli/check/guidance.hpp"
 #include "cli/common/syntax.hpp"
-#include "cli/student/guidance.hpp"
 
 namespace warplab::cli {
 namespace {

@@ -7,10 +7,10 @@
 #include <cstdlib>
 #include <utility>
 
+#include "authoring/lesson_pictures.hpp"
 #include "cli/common/progress_line.hpp"
 #include "course/share_chart.hpp"
 #include "course/snippet.hpp"
-#include "grading/lesson_pictures.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "report/lane_picture.hpp"

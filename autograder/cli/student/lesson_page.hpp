@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "authoring/example_figures.hpp"
 #include "course/lesson_text.hpp"
-#include "grading/example_figures.hpp"
 
 namespace warplab::cli {
 

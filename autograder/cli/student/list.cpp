@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "cli/check/guidance.hpp"
 #include "cli/common/choices.hpp"
 #include "cli/common/syntax.hpp"
-#include "cli/student/guidance.hpp"
 #include "course/assignment.hpp"
 #include "course/parts.hpp"
 #include "model/json.hpp"

@@ -4,8 +4,8 @@
 #include <iostream>
 #include <optional>
 
+#include "cli/check/guidance.hpp"
 #include "cli/common/syntax.hpp"
-#include "cli/student/guidance.hpp"
 #include "cli/student/lesson_page.hpp"
 #include "course/reply.hpp"
 #include "model/error.hpp"

@@ -6,9 +6,9 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "cli/check/checking.hpp"
+#include "cli/check/guidance.hpp"
 #include "cli/common/syntax.hpp"
-#include "cli/student/checking.hpp"
-#include "cli/student/guidance.hpp"
 #include "cli/student/lesson_page.hpp"
 #include "course/parts.hpp"
 #include "model/file.hpp"

@@ -1,10 +1,7 @@
-#include <unistd.h>
-
-#include <cstring>
-
 #include "cli/common/slurm_job.hpp"
 #include "cli/common/syntax.hpp"
-#include "cli/student/remote_check.hpp"
+#include "course/building.hpp"
+#include "process/child.hpp"
 #include "process/toolchain.hpp"
 #include "server/settings.hpp"
 
@@ -24,9 +21,7 @@ int run_serve(const ServeArguments& arguments) {
   } else if (settings.device == "gpu") {
     chosen_gpu(settings.device);
   }
-  const std::string program = server_program();
-  execl(program.c_str(), program.c_str(), "serve", dump(settings).c_str(), nullptr);
-  throw Error("cannot run {}: {}", program, std::strerror(errno));
+  replace_process(built_program("server"), {"serve", dump(settings)});
 }
 
 }  // namespace

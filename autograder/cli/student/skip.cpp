@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "cli/check/guidance.hpp"
 #include "cli/common/syntax.hpp"
-#include "cli/student/guidance.hpp"
 #include "model/error.hpp"
 
 namespace warplab::cli {

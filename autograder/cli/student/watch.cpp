@@ -5,13 +5,13 @@
 #include <cctype>
 #include <optional>
 
+#include "cli/check/checking.hpp"
+#include "cli/check/guidance.hpp"
+#include "cli/check/running_check.hpp"
 #include "cli/common/choices.hpp"
 #include "cli/common/syntax.hpp"
 #include "cli/common/warning.hpp"
-#include "cli/student/checking.hpp"
-#include "cli/student/guidance.hpp"
 #include "cli/student/keyboard.hpp"
-#include "cli/student/running_check.hpp"
 #include "course/saves.hpp"
 #include "report/forecast_text.hpp"
 

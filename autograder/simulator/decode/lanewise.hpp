@@ -71,7 +71,11 @@ struct Lanewise<Lambda, R (Lambda::*)(Args...) const> {
   static void loop(Cell<R>* result, std::array<const void*, 4> inputs,
                    std::index_sequence<At...> /*all*/) {
     // The result is either one of the inputs or apart from them, so no lane depends on another.
+#ifdef __clang__
+#pragma clang loop vectorize(assume_safety)
+#else
 #pragma GCC ivdep
+#endif
     for (int lane = 0; lane < warp_size; ++lane) {
       result[lane] = to_cell<R>(
           Lambda{}(from_cell<Args>(static_cast<const Cell<Args>*>(inputs[At])[lane])...));

@@ -1,1 +1,0 @@
-warplab_component(analysis HOT USES warplab::simulator TESTS_USE rapidcheck)

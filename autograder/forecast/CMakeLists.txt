@@ -1,1 +1,0 @@
-warplab_component(forecast HOT USES warplab::analysis)

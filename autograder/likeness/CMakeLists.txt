@@ -1,1 +1,0 @@
-warplab_component(likeness HOT USES warplab::ptx)

@@ -1,1 +1,0 @@
-warplab_component(model USES fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,1 +1,0 @@
-warplab_component(packaging USES warplab::classroom)

@@ -1,1 +1,0 @@
-warplab_component(ptx HOT USES fmt::fmt TESTS_USE rapidcheck)

@@ -1,1 +1,0 @@
-warplab_component(simulator HOT USES warplab::model warplab::ptx)
