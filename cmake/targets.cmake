@@ -15,8 +15,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # A large unit otherwise spends a fifteenth of its time on collecting garbage.
   add_compile_options(--param=ggc-min-heapsize=600000 -ffold-simple-inlines)
 else()
-  # Clang sees the first in GCC 12's std::stable_sort. The second is of loops that call a function.
-  add_compile_options(-Wno-deprecated-declarations -Wno-pass-failed)
+  # Clang sees these in GCC 12's std::stable_sort, in lanes that call a function, and in elided braces.
+  add_compile_options(-Wno-deprecated-declarations -Wno-pass-failed -Wno-missing-braces)
 endif()
 
 # Only code that touches every element is worth optimising; the rest builds much faster without.

@@ -5,12 +5,13 @@
 #include <optional>
 #include <set>
 
+#include "authoring/snippet.hpp"
 #include "course/course.hpp"
 #include "course/gpus.hpp"
-#include "course/snippet.hpp"
 #include "course/stored.hpp"
 #include "explain/explain.hpp"
 #include "model/file.hpp"
+#include "model/json.hpp"
 #include "model/text.hpp"
 #include "process/compiler.hpp"
 #include "process/toolchain.hpp"

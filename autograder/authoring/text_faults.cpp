@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "authoring/lesson_pictures.hpp"
-#include "course/reply.hpp"
+#include "authoring/reply.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"

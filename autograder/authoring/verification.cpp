@@ -6,11 +6,11 @@
 #include <mutex>
 
 #include "authoring/example_figures.hpp"
+#include "authoring/snippet.hpp"
 #include "authoring/text_faults.hpp"
 #include "course/annotations.hpp"
 #include "course/course.hpp"
 #include "course/profile.hpp"
-#include "course/snippet.hpp"
 #include "course/stub.hpp"
 #include "course/tuning_steps.hpp"
 #include "grading/workers.hpp"

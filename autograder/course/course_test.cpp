@@ -5,10 +5,10 @@
 
 #include <regex>
 
+#include "authoring/share_chart.hpp"
 #include "course/own_files.hpp"
 #include "course/profile.hpp"
 #include "course/progress.hpp"
-#include "course/share_chart.hpp"
 #include "course/tuning_steps.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"

@@ -5,8 +5,8 @@
 
 #include <thread>
 
+#include "authoring/reply.hpp"
 #include "course/progress.hpp"
-#include "course/reply.hpp"
 #include "course/saves.hpp"
 #include "model/file.hpp"
 #include "process/scratch_folder.hpp"

@@ -1,4 +1,5 @@
 #include "course/parts.hpp"
+#include "model/text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -51,9 +52,10 @@ std::vector<int> unmet_needs(const Course& course, const Progress& progress, con
 }
 
 std::string lessons_text(const std::vector<int>& numbers) {
-  if (numbers.size() == 1) return fmt::format("lesson {}", numbers.front());
-  return fmt::format("lessons {} and {}", fmt::join(numbers.begin(), numbers.end() - 1, ", "),
-                     numbers.back());
+  std::vector<std::string> words;
+  words.reserve(numbers.size());
+  for (const int number : numbers) words.push_back(std::to_string(number));
+  return (numbers.size() == 1 ? "lesson " : "lessons ") + listed(words);
 }
 
 }  // namespace warplab

@@ -9,7 +9,7 @@ function(warplab_ptx target name kernels architecture)
     COMMAND "${CMAKE_COMMAND}" -E make_directory "${WARPLAB_LIBRARY_FOLDER}"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -ccbin "${WARPLAB_HOST_CXX}" -std=c++17
             -arch=compute_${architecture} -Wno-deprecated-gpu-targets -Werror all-warnings -ptx ${kernels}.cu -o "${ptx}"
-    DEPENDS ${kernels}.cu comparison.hpp garbage.hpp layout.hpp probe_sums.hpp
+    DEPENDS ${kernels}.cu clock_watch.hpp comparison.hpp garbage.hpp layout.hpp probe_sums.hpp
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     VERBATIM)
   target_sources(${target} PRIVATE "${ptx}")

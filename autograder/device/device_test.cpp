@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "device/clock_watch.hpp"
 #include "device/launch_rules.hpp"
 #include "device/sampling.hpp"
 #include "device/timed_yardstick.hpp"
@@ -85,6 +86,26 @@ TEST(Sampling, DoesNotJumpBetweenTwoGroupsOfTimes) {
     EXPECT_NEAR(bandwidth.share, 1.01, 0.004);
     EXPECT_EQ(bandwidth.samples, 102);
   }
+}
+
+TEST(ClockWatch, TellsADisplayFromAnotherProgram) {
+  const auto is_program = [](double per_second, double milliseconds_each) {
+    constexpr std::int64_t watched = ClockWatch::launches * ClockWatch::stretch;
+    const double pauses =
+        std::ceil(per_second * watched / 1e9 / (1 - per_second * milliseconds_each / 1e3));
+    return ClockWatch{0, watched, std::llround(pauses * milliseconds_each * 1e6),
+                      std::llround(pauses)}
+        .shows_another_program();
+  };
+  EXPECT_FALSE(is_program(0, 0));
+  EXPECT_FALSE(is_program(60, 3));
+  EXPECT_FALSE(is_program(165, 1));
+  EXPECT_FALSE(is_program(240, 0.3));
+  EXPECT_FALSE(is_program(360, 0.2));
+  EXPECT_TRUE(is_program(240, 2.1));   // Turns of its own.
+  EXPECT_TRUE(is_program(470, 0.05));  // Small kernels, at the end of each of our turns.
+  EXPECT_TRUE(is_program(1200, 0.3));  // Between our kernels, as under MPS.
+  EXPECT_FALSE((ClockWatch{0, 0, 1'000'000'000, 1000}.shows_another_program()));
 }
 
 TEST(Sampling, NeverFailsOnABusyGpu) {

@@ -1,5 +1,6 @@
 #include "device/gpu_tools.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "device/comparison.hpp"
@@ -22,15 +23,15 @@ GpuTools::GpuTools(const std::string& ptx_file, const Assembler& assemble)
     : module_(ptx_file, assemble),
       blocks_(gpu_properties().multiprocessors * tool_blocks_per_multiprocessor),
       zeros_(cache_sizes_to_read * gpu_properties().l2_bytes),
-      argument_(sizeof(Comparison)) {
+      argument_(std::max(sizeof(Comparison), sizeof(ClockWatch))) {
   clear(zeros_.extent());
 }
 
 template <typename... Args>
-void GpuTools::launch(const char* kernel, Args... args) const {
+void GpuTools::launch_blocks(int blocks, const char* kernel, Args... args) const {
   std::array<void*, sizeof...(Args)> pointers{&args...};
   require_success(
-      cuda_driver().cuLaunchKernel(module_.kernel(kernel), blocks_, 1, 1, tool_block_threads, 1, 1,
+      cuda_driver().cuLaunchKernel(module_.kernel(kernel), blocks, 1, 1, tool_block_threads, 1, 1,
                                    0, nullptr, pointers.data(), nullptr),
       "launch a kernel");
 }
@@ -86,8 +87,17 @@ std::uint64_t GpuTools::sum_of_hashes(Extent elements, const Layout& layout) con
   return result_of("add_hashes", elements.address, argument(layout), elements.bytes / layout.bytes);
 }
 
-bool GpuTools::is_shared() const {
-  return result_of("find_pauses") != 0;
+ClockWatch GpuTools::watch_clock() const {
+  int resident = 0;  // With more blocks than fit, the later ones would look like a pause.
+  require_success(cuda_driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                      &resident, module_.kernel("find_pauses"), tool_block_threads, 0),
+                  "size a grid");
+  ClockWatch watch;
+  const Address kept = argument(watch);
+  for (int count = 0; count < ClockWatch::launches; ++count)
+    launch_blocks(resident * gpu_properties().multiprocessors, "find_pauses", kept);
+  require_success(cuda_driver().cuMemcpyDtoH(&watch, kept, sizeof watch), "copy to the host");
+  return watch;
 }
 
 }  // namespace warplab

@@ -1,5 +1,6 @@
 // The kernels that prepare and check memory around a timing. All but the last run as grid-stride
 // loops.
+#include "clock_watch.hpp"
 #include "comparison.hpp"
 
 using std::uint64_t;
@@ -87,30 +88,32 @@ extern "C" __global__ void add_hashes(const uint8_t* elements, const warplab::La
   if (own != 0) atomicAdd(sum, own);
 }
 
-__device__ uint64_t nanoseconds() {
-  uint64_t now = 0;
+__device__ std::int64_t nanoseconds() {
+  std::int64_t now = 0;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   return now;
 }
 
-// One thread watches the clock, which jumps while another program has its turn on the GPU. Turns
-// come every 2 ms or so, and a display's at most twice in the whole watch.
-extern "C" __global__ void find_pauses(unsigned* found) {
-  constexpr uint64_t watch = 12'000'000, least_pause = 20'000;  // Nanoseconds.
-  constexpr int most_pauses = 3;
-  constexpr int most_readings = 1 << 20;  // In case the clock stands still.
-  if (first_index() != 0) return;
-  int pauses = 0;
-  uint64_t watched = 0, last = nanoseconds();
-  for (int reading = 0; reading < most_readings && watched < watch && pauses <= most_pauses;
-       ++reading) {
-    const uint64_t step = nanoseconds() - last;
-    last += step;
-    if (step < least_pause) {
-      watched += step;
-    } else {
-      ++pauses;
+// A thread of each block watches the clock, and the others keep their places on the GPU meanwhile.
+// The first block goes on from where it stopped in the launch before.
+extern "C" __global__ void find_pauses(warplab::ClockWatch* kept) {
+  using warplab::ClockWatch;
+  constexpr int most_readings = 1 << 16;  // In case the clock stands still.
+  if (threadIdx.x == 0) {
+    ClockWatch watch = blockIdx.x == 0 ? *kept : ClockWatch{};
+    if (watch.last == 0) watch.last = nanoseconds();
+    const std::int64_t until = watch.watched + ClockWatch::stretch;
+    for (int reading = 0; reading < most_readings && watch.watched < until; ++reading) {
+      const std::int64_t step = nanoseconds() - watch.last;
+      watch.last += step;
+      if (step >= ClockWatch::least_pause) {
+        ++watch.pauses;
+        watch.lost += step;
+      } else if (step > 0) {
+        watch.watched += step;
+      }
     }
+    if (blockIdx.x == 0) *kept = watch;
   }
-  *found = pauses > most_pauses && watched > 0;  // A coarse clock does nothing but jump.
+  __syncthreads();
 }

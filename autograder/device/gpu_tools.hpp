@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "device/clock_watch.hpp"
 #include "device/gpu.hpp"
 
 namespace warplab {
@@ -34,12 +35,18 @@ class GpuTools {
   /// Of the hash_of() each element.
   [[nodiscard]] std::uint64_t sum_of_hashes(Extent elements, const Layout& layout) const;
 
-  /// Whether another program is taking turns on the GPU, more often than a display would.
-  [[nodiscard]] bool is_shared() const;
+  [[nodiscard]] ClockWatch watch_clock() const;
+
+  [[nodiscard]] bool is_shared() const { return watch_clock().shows_another_program(); }
 
  private:
   template <typename... Args>
-  void launch(const char* kernel, Args... args) const;
+  void launch_blocks(int blocks, const char* kernel, Args... args) const;
+
+  template <typename... Args>
+  void launch(const char* kernel, Args... args) const {
+    launch_blocks(blocks_, kernel, args...);
+  }
 
   template <typename... Args>
   std::uint64_t result_of(const char* kernel, Args... args) const;

@@ -16,7 +16,7 @@ struct Sample {
 struct Measurement {
   Bandwidth bandwidth;
   Status status = Status::unmeasured;  ///< `unmeasured` if the GPU was too busy to tell.
-  bool shared = false;                 ///< Another program was seen to take turns on the GPU.
+  bool shared = false;                 ///< Another program was seen to run on the GPU.
 };
 
 /// The stop rule: takes samples until the mean of their middle half is clearly on one side of

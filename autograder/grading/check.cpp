@@ -83,19 +83,12 @@ LessonResult run_suite_on_copy(const Lesson& lesson, const std::filesystem::path
   const StagedAnswer copy(lesson, read_file(file), own_files);
   options.own_files = copy.own_files;
   LessonResult result = run_suite(lesson, copy.file, options, listener);
-  const auto restore = [&](std::string& name) {
-    const std::filesystem::path path = std::filesystem::path(name).lexically_normal();
+  for (std::string* name : file_names(result)) {
+    const std::filesystem::path path = std::filesystem::path(*name).lexically_normal();
     const std::filesystem::path own = path.lexically_relative(copy.file.parent_path());
-    if (path == copy.file) name = file;
-    if (own_files.contains(own)) name = (file.parent_path() / own).lexically_normal();
-  };
-  restore(result.file);
-  for (LineCost& line : result.lines) restore(line.where.file);
-  for (Finding* finding : all_findings(result)) {
-    restore(finding->where.file);
-    restore(finding->other.file);
+    if (path == copy.file) *name = file;
+    if (own_files.contains(own)) *name = (file.parent_path() / own).lexically_normal();
   }
-  for (SourceLine* place : forecast_places(result)) restore(place->file);
   return result;
 }
 
@@ -164,6 +157,15 @@ std::vector<SourceLine*> forecast_places(LessonResult& result) {
   for (KernelProfile& kernel : result.kernels)
     places.insert(places.end(), {&kernel.where, &kernel.limit_line});
   return places;
+}
+
+std::vector<std::string*> file_names(LessonResult& result) {
+  std::vector<std::string*> names{&result.file};
+  for (LineCost& line : result.lines) names.push_back(&line.where.file);
+  for (Finding* finding : all_findings(result))
+    names.insert(names.end(), {&finding->where.file, &finding->other.file});
+  for (SourceLine* place : forecast_places(result)) names.push_back(&place->file);
+  return names;
 }
 
 void withhold_hints(LessonResult& result) {

@@ -34,6 +34,9 @@ std::vector<Finding*> all_findings(LessonResult& result);
 /// The lines that the forecast and the kernels name, apart from their advice.
 std::vector<SourceLine*> forecast_places(LessonResult& result);
 
+/// Every place where the result names a file.
+std::vector<std::string*> file_names(LessonResult& result);
+
 /// Leaves what is wrong, and takes out how to mend it.
 void withhold_hints(LessonResult& result);
 

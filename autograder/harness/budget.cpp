@@ -267,10 +267,7 @@ std::string budget_text(const Budget& budget) {
         fmt::format("shared loads at most {} bytes an operation", *budget.shared_bytes_per_flop));
   if (!budget.required.empty())
     parts.push_back(fmt::format("with {}", fmt::join(budget.required, " and ")));
-  if (const std::vector<std::string>& names = budget.forbidden; !names.empty()) {
-    parts.push_back(fmt::format("no {}{}{}", fmt::join(names.begin(), names.end() - 1, ", "),
-                                names.size() > 1 ? " or " : "", names.back()));
-  }
+  if (!budget.forbidden.empty()) parts.push_back("no " + listed(budget.forbidden, "or"));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -85,7 +85,6 @@ Recording Recorder::call(const std::vector<std::uint64_t>& arguments) {
     serve_until_ready();
     child_.signal(SIGSTOP);  // Between calls no one watches it, so its threads must rest.
   } catch (const Halt& halt) {
-    halted_ = true;
     if (!heard_) require_programs_to_start(permissions_.sandbox);
     throw Halt(located(halt.finding));
   } catch (const GpuFailure&) {

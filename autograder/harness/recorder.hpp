@@ -65,8 +65,6 @@ class Recorder {
   /// Throws a Halt if the function does not return. The child is then of no more use.
   Recording call(const std::vector<std::uint64_t>& arguments);
 
-  [[nodiscard]] bool of_no_more_use() const { return halted_; }
-
   /// The calls that were refused in the latest call(), even if that did not return.
   [[nodiscard]] const std::vector<Finding>& faults() const { return recording_.faults; }
 
@@ -101,7 +99,6 @@ class Recorder {
   std::uint64_t freed_bytes_ = 0;  // In this call: the device keeps them until the plan has run.
   std::uint64_t uploaded_bytes_ = 0;
   std::uint64_t ordering_steps_ = 0;  // In this call: they do not count as launches and copies.
-  bool halted_ = false;
   bool ready_ = false;
   bool stopping_ = false;
   std::chrono::steady_clock::duration waited_{};  // For the child, over all calls.

@@ -217,7 +217,7 @@ void report_speed(const Lesson& lesson, Results results, LessonResult& report) {
     if (!result.timing) continue;
     if (result.timing->shared) {
       check.summary =
-          "the GPU is busy with other work: another program takes turns on it. "
+          "the GPU is busy with other work: another program runs on it. "
           "`nvidia-smi` may show which";
     }
     Bandwidth own = result.timing->bandwidth;

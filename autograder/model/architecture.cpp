@@ -1,6 +1,6 @@
 #include "model/architecture.hpp"
 
-#include <regex>
+#include <charconv>
 
 #include "model/error.hpp"
 
@@ -24,11 +24,16 @@ int Architecture::largest_cluster() const {
 }
 
 Architecture architecture_named(std::string_view text) {
-  std::cmatch match;
-  if (!std::regex_match(text.begin(), text.end(), match,
-                        std::regex(R"((?:compute_|sm_)?(\d{2,3})(a?))")))
+  std::string_view digits = text;
+  for (const std::string_view prefix : {"compute_", "sm_"}) {
+    if (text.starts_with(prefix)) digits.remove_prefix(prefix.size());
+  }
+  Architecture named{0, digits.ends_with('a')};
+  if (named.specific) digits.remove_suffix(1);
+  const char* end = std::from_chars(digits.begin(), digits.end(), named.number).ptr;
+  if (end != digits.end() || named.number < 10 || named.number > 999)
     throw Error("an architecture is a name such as compute_80, not '{}'", text);
-  return {std::stoi(match[1]), match[2] == "a"};
+  return named;
 }
 
 }  // namespace warplab

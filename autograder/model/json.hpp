@@ -8,6 +8,7 @@
 #include "model/machine.hpp"
 #include "model/plan.hpp"
 #include "model/program.hpp"
+#include "model/request_record.hpp"
 #include "model/result.hpp"
 
 /// An empty optional is null.
@@ -81,5 +82,6 @@ WARPLAB_DECLARE_JSON(Roofs)
 WARPLAB_DECLARE_JSON(Forecast)
 WARPLAB_DECLARE_JSON(LessonResult)
 WARPLAB_DECLARE_JSON(Explanation)
+WARPLAB_DECLARE_JSON(RequestRecord)
 
 }  // namespace warplab

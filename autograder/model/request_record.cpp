@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "model/json.hpp"
+
 namespace warplab {
 
 LaneCount& LaneCount::operator+=(const LaneCount& more) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/json.hpp"
+#include "model/cost.hpp"
 
 /// What the lessons' pictures need of a run, besides its costs and its profile.
 namespace warplab {
@@ -56,7 +56,5 @@ struct RequestRecord {
 /// the first with the most requests, and it is null if none has any.
 const WarpHistory* typical_warp(const std::vector<WarpHistory>& warps,
                                 const std::function<bool(std::size_t site)>& chosen, double mean);
-
-WARPLAB_DECLARE_JSON(RequestRecord)
 
 }  // namespace warplab

@@ -1,7 +1,7 @@
 #include "model/text.hpp"
 
 #include <cxxabi.h>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <memory>
@@ -73,6 +73,12 @@ std::string instance_name(const std::string& mangled) {
     if (letter == ')' && brackets == 0) --parentheses;
   }
   return name;
+}
+
+std::string listed(const std::vector<std::string>& phrases, std::string_view last_word) {
+  if (phrases.size() < 2) return phrases.empty() ? "" : phrases.front();
+  return fmt::format("{} {} {}", fmt::join(phrases.begin(), phrases.end() - 1, ", "), last_word,
+                     phrases.back());
 }
 
 std::string plain_name(const std::string& mangled) {

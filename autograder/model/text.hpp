@@ -31,6 +31,9 @@ std::string grouped(std::uint64_t number);
 /// "1 sector", "4 sectors", "4.5 sectors".
 std::string counted(double number, std::string_view noun);
 
+/// "a, b and c".
+std::string listed(const std::vector<std::string>& phrases, std::string_view last_word = "and");
+
 /// The name that a mangled symbol has in the source, without namespaces or arguments.
 std::string plain_name(const std::string& mangled);
 

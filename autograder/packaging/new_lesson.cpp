@@ -13,7 +13,7 @@
 namespace warplab {
 namespace {
 
-/// "Row sums" for "13-row-sums".
+/// "Row sums" for "50-row-sums".
 std::string title_from(const std::string& name) {
   std::string title = name.substr(3);
   std::ranges::replace(title, '-', ' ');
@@ -28,7 +28,7 @@ Lesson start_lesson(const Course& course, const std::string& name,
   constexpr std::size_t longest_name = 60;
   if (name.size() > longest_name || !std::regex_match(name, std::regex(R"(\d\d(-[a-z0-9]+)+)"))) {
     throw Error(
-        "name a lesson like 13-row-sums: two digits, then words in lower case with hyphens, in at "
+        "name a lesson like 50-row-sums: two digits, then words in lower case with hyphens, in at "
         "most {} characters",
         longest_name);
   }

@@ -1,13 +1,13 @@
 // How a forecast and the kernels' profiles are shown.
 #include <gmock/gmock.h>
 
+#include "explain/explanation_page.hpp"
+#include "explain/explanation_text.hpp"
 #include "model/figures.hpp"
 #include "model/text.hpp"
 #include "report/check_page.hpp"
 #include "report/check_text.hpp"
 #include "report/columns.hpp"
-#include "report/explanation_page.hpp"
-#include "report/explanation_text.hpp"
 #include "report/forecast_text.hpp"
 #include "report/kernel_pictures.hpp"
 

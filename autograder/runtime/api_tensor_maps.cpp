@@ -8,6 +8,7 @@
 #include "runtime/channel.hpp"
 #include "runtime/entry.hpp"
 #include "runtime/missing.hpp"
+#include "runtime/refusal.hpp"
 
 using namespace warplab;
 using namespace warplab::runtime;
@@ -17,12 +18,7 @@ namespace {
 /// Addresses, strides and a box's rows are all multiples of this many bytes.
 constexpr std::uint64_t tensor_chunk = 16;
 
-/// A rule that the arguments break.
-struct BrokenRule {
-  std::string rule;
-  std::string suggestion{};
-  CUresult error = CUDA_ERROR_INVALID_VALUE;
-};
+using BrokenRule = Refused<CUDA_ERROR_INVALID_VALUE>;
 
 void check_range(const std::string& what, std::uint64_t value, std::uint64_t least,
                  std::uint64_t most) {
@@ -82,21 +78,11 @@ void store_map(const TensorMap& map, CUtensorMap* opaque) {
   std::memcpy(static_cast<void*>(opaque), &map, sizeof map);
 }
 
-/// A broken rule is both a finding and the call's error.
 CUresult checked_call(const char* name, const std::function<void()>& body) {
-  CUresult result = CUDA_SUCCESS;
-  enter_always([&] {
-    try {
-      body();
-    } catch (const BrokenRule& broken) {
-      driver().report({.kind = Kind::launch,
-                       .message = fmt::format("{} fails: {}", name, broken.rule),
-                       .suggestion = broken.suggestion,
-                       .stack = call_stack()});
-      result = broken.error;
-    }
+  return BrokenRule::call(name, [&] {
+    body();
+    return CUDA_SUCCESS;
   });
-  return result;
 }
 
 }  // namespace

@@ -89,9 +89,11 @@ int Checker::accept(const std::string& student, SentAnswer answer) {
   answer.time = std::time(nullptr);
   std::unique_lock lock(mutex_);
   refuse_past_limits(record, answer.time);
-  const int number = record.attempts.empty() ? 1 : record.attempts.rbegin()->first + 1;
+  const int next = record.attempts.empty() ? 1 : record.attempts.rbegin()->first + 1;
   lock.unlock();
-  store_durably(state_.attempt(student, number).answer(), answer);
+  const AttemptFolder folder = state_.new_attempt(student, next);
+  store_durably(folder.answer(), answer);
+  const int number = folder.number();
   lock.lock();
   record.attempts[number] = {answer.lesson, answer.time};
   turns_.add({student, number});
@@ -149,6 +151,8 @@ Json Checker::check_attempt(const AttemptFolder& folder) const {
     Child(task, [&](std::string_view text) { printed += text; }).wait(Deadline::max());
     if (!printed.empty())
       fmt::print(stderr, "{}: {}\n", folder.root.string(), printable(trimmed(printed)));
+    // Opening the folder makes NFS forget that the result was missing.
+    const std::filesystem::directory_iterator fresh(folder.root);
     if (!std::filesystem::exists(folder.result())) {
       constexpr std::string_view prefix = "warplab: ";
       const std::size_t start = printed.rfind(prefix);

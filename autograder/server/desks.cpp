@@ -49,8 +49,11 @@ SentAnswer Desks::answer(const std::string& student, const Lesson& lesson,
                          const std::string& version) const {
   SentAnswer answer{lesson.name};
   if (!is_class_) {
-    answer.fingerprint = answer_fingerprint(lesson, lesson.exercise());
-    answer.own_files = includes_on_disk(lesson, lesson.exercise()).files;
+    const Includes includes = includes_on_disk(lesson, lesson.exercise());
+    answer.own_files = includes.files;
+    // Without some of its files it is another answer, whose verdict must not go in the progress.
+    if (includes.left_out.empty())
+      answer.fingerprint = answer_fingerprint(lesson, lesson.exercise());
     if (is_confined_)
       std::erase_if(answer.own_files, [](const auto& own) { return own.first.starts_with("../"); });
   }

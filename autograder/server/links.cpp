@@ -9,6 +9,7 @@
 #include "classroom/gradebooks/sheet.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
+#include "report/terminal.hpp"
 #include "server/refusal.hpp"
 
 namespace warplab::server {
@@ -61,11 +62,15 @@ Links::Links(ServerState state, const std::string& roster, std::string address)
   for (Account& student : enrolled) student.token = new_token();
   for (Account& known : accounts.students) {
     const auto found = std::ranges::find(enrolled, known.id, &Account::id);
+    const std::string token = known.token.empty() ? known.resting_token : known.token;
     if (found == enrolled.end()) {
-      known.token.clear();
-      enrolled.push_back(known);  // Their work stays, for `grade`.
-    } else if (!known.token.empty()) {
-      found->token = known.token;
+      if (!known.token.empty())
+        fmt::print(stderr, "{} is not on the roster, so their link does not work.\n",
+                   printable(known.id));
+      enrolled.push_back(
+          {known.id, known.name, known.other_ids, "", token});  // Their work stays, for `grade`.
+    } else if (!token.empty()) {
+      found->token = token;
     }
   }
   accounts.students = std::move(enrolled);

@@ -1,8 +1,8 @@
 #include "server/texts.hpp"
 
 #include "authoring/example_figures.hpp"
+#include "authoring/reply.hpp"
 #include "course/lesson_text.hpp"
-#include "course/reply.hpp"
 #include "model/text.hpp"
 #include "packaging/course_files.hpp"
 #include "process/toolchain.hpp"
@@ -99,9 +99,12 @@ Reply Texts::reply(const std::string& name, const Request& request) {
     } else {
       values["body"] = text.get().html;
     }
-  } catch (const Error& error) {
+  } catch (const std::exception& error) {
+    // The next visit tries again. If one has begun to, erasing its future would wait for it.
     lock.lock();
-    texts_.erase(name);  // The next visit tries again.
+    if (texts_.contains(name) &&
+        texts_.at(name).wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+      texts_.erase(name);
     values["error"] = error.what();
     return {frame_.render("text.html", values), ".html", broken};
   }

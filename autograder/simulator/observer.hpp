@@ -49,8 +49,9 @@ struct Access {
   std::vector<Piece> pieces;
   bool consecutive = false;  ///< All 32 lanes take part, each just after the one before.
   LaneData stored;           ///< What a store will write.
-  int starter =
-      -1;  ///< For a bulk copy, whose lanes are only its pieces: the lane that started it.
+
+  /// For a bulk copy, whose lanes are only its pieces: the lane that started it.
+  int starter = -1;
 
   /// The lane whose thread makes a lane's access.
   [[nodiscard]] int thread_of(int lane) const { return starter < 0 ? lane : starter; }

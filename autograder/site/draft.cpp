@@ -7,8 +7,8 @@
 
 #include "authoring/example_figures.hpp"
 #include "authoring/lesson_pictures.hpp"
+#include "authoring/snippet.hpp"
 #include "course/lesson_text.hpp"
-#include "course/snippet.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"

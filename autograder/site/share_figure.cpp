@@ -8,8 +8,8 @@
 #include <set>
 #include <vector>
 
+#include "authoring/share_chart.hpp"
 #include "course/profile.hpp"
-#include "course/share_chart.hpp"
 #include "model/text.hpp"
 #include "report/html.hpp"
 #include "site/bar_chart.hpp"

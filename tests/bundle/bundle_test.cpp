@@ -75,9 +75,9 @@ __attribute__((used, section(".preinit_array"))) static void (*early)() = leave;
 TEST_F(Bundle, NoProgramLooksForLibrariesInTheWorkingFolder) {
   environment_["LC_ALL"] = "C";
   const std::regex search_path(R"(Library r(?:un)?path: \[(.*)\])");
-  for (const char* file :
-       {"bin/warplab", "lib/warplab/confine", "lib/warplab/libwarplab_runtime.so",
-        "lib/warplab/libwarplab_suite.so", "lib/warplab/02-uchar4-shared-copy-suite"}) {
+  for (const char* file : {"bin/warplab", "lib/warplab/confine",
+                           "lib/warplab/libwarplab_runtime.so", "lib/warplab/libwarplab.so",
+                           "lib/warplab/commands", "lib/warplab/02-uchar4-shared-copy-suite"}) {
     const std::string section = output_of({READELF_PROGRAM, "--dynamic", build_ / file});
     std::smatch found;
     ASSERT_TRUE(std::regex_search(section, found, search_path)) << file;

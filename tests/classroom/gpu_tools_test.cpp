@@ -112,5 +112,9 @@ TEST(GpuDevices, HaveTheDriverEncodeTensorMapsAndLaunchClusters) {
   EXPECT_EQ(swapped, rows);
 }
 
+TEST(ClockWatch, WatchesThroughAllItsLaunches) {
+  EXPECT_GE(opened_tools().watch_clock().watched, ClockWatch::launches * ClockWatch::stretch);
+}
+
 }  // namespace
 }  // namespace warplab

@@ -1,13 +1,13 @@
 // What `explain` shows: its page, and its text in a terminal.
 #include <gmock/gmock.h>
 
+#include "explain/explanation_page.hpp"
+#include "explain/explanation_text.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "process/child.hpp"
 #include "process/scratch_folder.hpp"
 #include "report/bank_turns.hpp"
-#include "report/explanation_page.hpp"
-#include "report/explanation_text.hpp"
 #include "report/lane_picture.hpp"
 #include "report/mustache.hpp"
 

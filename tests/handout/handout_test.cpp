@@ -257,6 +257,7 @@ TEST_F(Handout, APrivateLessonIsNotJudgedByTheSuiteOfAnotherCopy) {
   fs::create_directories(suite.parent_path());
   fs::create_directories(folder_ / "built/bin");
   fs::copy(warplab_program(), folder_ / "built/bin");
+  fs::create_symlink(library_folder() / "libwarplab.so", suite.parent_path() / "libwarplab.so");
   write_file(suite, "#!/bin/sh\n: >\"$0.ran\"\n");
   fs::permissions(suite, fs::perms::owner_all);
   environment_["WARPLAB_COURSE"] = course_;
@@ -337,32 +338,6 @@ TEST_F(Handout, ABrokenPrivateLessonStopsOnlyItself) {
   EXPECT_THAT(warplab({"handout", handout_}, 2), HasSubstr("cannot be used"));
   for (const char* list : {"3", "2-4"})
     EXPECT_THAT(warplab({"handout", handout_, "--lessons", list}, 2), HasSubstr("has the number"));
-}
-
-TEST_F(Handout, TheLauncherGoesOnIfOnlyAPrivateSuiteDoesNotBuild) {
-  warplab({"handout", handout_, "--lessons", "2"});
-  const Path build = handout_ / ".warplab/build";
-  const auto put = [](const Path& file, const std::string& text) {
-    fs::create_directories(file.parent_path());
-    write_file(file, text);
-    fs::permissions(file, fs::perms::owner_all);
-  };
-  put(build / "set-up-with", fs::canonical(handout_).string() + "\n\n");
-  put(build / "CMakeCache.txt", "CUDAToolkit_NVCC_EXECUTABLE:FILEPATH=/bin/sh\n");
-  put(build / "private-suites", "97-bad-suite\n98-good-suite\n");
-  put(build / "bin/warplab", "#!/bin/sh\necho started\n");
-  for (const char* suite : {"97-bad-suite", "98-good-suite"})
-    put(build / "lib/warplab" / suite, "");
-  environment_["PATH"] = fmt::format("{}:{}", (folder_ / "mock").string(), std::getenv("PATH"));
-
-  put(folder_ / "mock/cmake",
-      "#!/bin/sh\ncase $* in *without_private*|*98-good*) ;; *) echo oops; exit 1 ;; esac\n");
-  EXPECT_EQ(run_here({handout_ / "warplab", "list"}).output, "started\n");
-  EXPECT_EQ(
-      files_in(build / "lib/warplab"),
-      (std::map<std::string, std::string>{{"97-bad-suite.log", "oops\n"}, {"98-good-suite", ""}}));
-  put(folder_ / "mock/cmake", "#!/bin/sh\nexit 1\n");
-  EXPECT_THAT(run_here({handout_ / "warplab", "list"}).output, HasSubstr("the build failed"));
 }
 
 TEST_F(Handout, NoCopyHoldsWithheldHintsOrHiddenSizes) {

@@ -127,6 +127,18 @@ class InClass(Served):
         self.assertEqual(ask(new, FILE)[1]["source"], "// Ada's")
         self.assertEqual(self.server.state.stat().st_mode & 0o777, 0o700)
 
+        # That roster was a mistake.
+        self.server.stop()
+        self.serve_class(port=self.server.port)
+        self.assertEqual([ask(link)[0] for link in (old, bo, new)], [403, 200, 200])
+
+    def test_an_assignment_that_is_broken_meanwhile_gives_nothing_away(self):
+        self.serve_class()
+        self.course.class_options({}, "[lesson.2]\nhidden_sizes = [[1003, 1003]]\nsecret_1003 = 1")
+        error = verdict(self.ada, send(self.ada, RIGHT))["error"]
+        self.assertIn("cannot read its assignment", error)
+        self.assertNotIn("1003", error)
+
     def test_a_student_sees_only_their_own_work_and_markup_stays_text(self):
         self.course.exercise.write_text(RIGHT)
         self.serve_class()

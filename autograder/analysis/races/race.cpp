@@ -31,8 +31,8 @@ std::string way_to_wait(const sim::Op& job, ptx::StateSpace space) {
   }
   if ((space == ptx::StateSpace::shared) == (job.action == Action::load)) {
     return "A bulk store is under way until its thread has passed `cp.async.bulk.wait_group`. "
-           "Start "
-           "it after a barrier, and pass another after that wait before its tile is used again.";
+           "Start it after a barrier, and pass another after that wait before its tile is used "
+           "again.";
   }
   return "A bulk load may write from its start until its mbarrier's phase ends, and "
          "`__syncthreads()` does not wait for it. Wait for that phase, with its parity, before the "

@@ -1,36 +1,73 @@
 #include "classroom/downloads/served_class.hpp"
 
+#include <algorithm>
+
+#include "course/stub.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 
 namespace warplab {
 namespace {
 
-struct CountedAttempt {
+struct Attempt {
   int number = 0;
   SentAnswer answer;
-  bool has_late_successor = false;
+  bool is_late = false;
 };
 
 std::chrono::sys_seconds time_sent(const SentAnswer& answer) {
   return std::chrono::sys_seconds(std::chrono::seconds(answer.time));
 }
 
-/// By the lesson's name.
-std::map<std::string, CountedAttempt> counted_attempts(const std::vector<AttemptFolder>& attempts,
-                                                       const std::optional<Cut>& cut) {
-  const auto in_time = [&](const SentAnswer& sent) { return !cut || time_sent(sent) <= cut->time; };
-  std::map<std::string, CountedAttempt> chosen;
-  for (const AttemptFolder& folder : attempts) {
-    const SentAnswer answer = folder.read_answer();
-    CountedAttempt& kept = chosen[answer.lesson];
-    if (kept.number == 0 || in_time(answer) || !in_time(kept.answer)) {
-      kept = {folder.number(), answer};
-    } else if (answer.source != kept.answer.source || answer.own_files != kept.answer.own_files) {
-      kept.has_late_successor = true;
-    }
+/// The last attempt at a lesson of those that `may_count`. The untouched exercise displaces no
+/// answer.
+template <typename Predicate>
+const Attempt* last_attempt(const std::vector<Attempt>& attempts, const Lesson& lesson,
+                            Predicate may_count) {
+  const std::string stub = pristine_stub(lesson);
+  const Attempt* last = nullptr;
+  for (const Attempt& attempt : attempts) {
+    if (attempt.answer.lesson == lesson.name && may_count(attempt) &&
+        (last == nullptr || attempt.answer.source != stub))
+      last = &attempt;
   }
-  return chosen;
+  return last;
+}
+
+bool differ(const SentAnswer& one, const SentAnswer& other) {
+  return one.source != other.source || one.own_files != other.own_files;
+}
+
+void take_answers(Submission& student, const std::vector<Attempt>& attempts,
+                  const std::vector<Lesson>& lessons, const std::filesystem::path& folder) {
+  // Lateness is the student's, not a lesson's, so one late answer would cost them in all lessons.
+  const bool takes_late =
+      student.cut && !student.cut->settled && std::ranges::all_of(attempts, &Attempt::is_late);
+  const bool tells_of_late = student.cut && student.cut->takes_late_work && !student.cut->settled;
+  std::filesystem::create_directories(folder);
+  for (const Lesson& lesson : lessons) {
+    const Attempt* last = last_attempt(attempts, lesson, [](const Attempt&) { return true; });
+    const Attempt* counted = last_attempt(
+        attempts, lesson, [&](const Attempt& attempt) { return takes_late || !attempt.is_late; });
+    if (tells_of_late && last != nullptr &&
+        (counted == nullptr || differ(counted->answer, last->answer))) {
+      student.attention.push_back(
+          fmt::format("Attempt {}, at lesson {}, came after the deadline, and was not used. "
+                      "`days_late = N` marks what was there N days late.",
+                      last->number, lesson.number));
+    }
+    const std::filesystem::path copy = folder / (lesson.name + ".cu");
+    if (counted == nullptr) {
+      student.missing[lesson.name] = {fmt::format(
+          "No answer to this lesson was sent to the server{}.", last == nullptr ? "" : " in time")};
+      std::filesystem::remove(copy);
+      continue;
+    }
+    write_file(copy, counted->answer.source);
+    keep_own_files(copy, counted->answer.own_files);
+    student.files[lesson.name] = {copy, fmt::format("attempt {}", counted->number)};
+    student.submitted = std::max(student.submitted, std::optional(time_sent(counted->answer)));
+  }
 }
 
 }  // namespace
@@ -42,36 +79,22 @@ Intake served_submissions(const ServerState& state, const std::vector<Lesson>& l
   std::ranges::sort(accounts.students, {}, &Account::id);
   Intake intake;
   for (const Account& account : accounts.students) {
-    const std::vector<AttemptFolder> attempts = state.attempts(account.id);
-    if (attempts.empty()) continue;
+    const std::vector<AttemptFolder> folders = state.attempts(account.id);
+    if (folders.empty()) continue;
     Submission student{.id = account.id,
                        .name = account.name,
                        .other_ids = account.other_ids,
                        .file_name = safe_file_name(account.id),
-                       .version = attempts.back().number(),
+                       .version = folders.back().number(),
                        .cut = timing.cut_for(account.id)};
-    const auto chosen = counted_attempts(attempts, student.cut);
-    const std::filesystem::path folder = answers_in(work_folder) / student.file_name;
-    std::filesystem::create_directories(folder);
-    for (const Lesson& lesson : lessons) {
-      const std::filesystem::path copy = folder / (lesson.name + ".cu");
-      if (!chosen.contains(lesson.name)) {
-        student.missing[lesson.name] = {"No answer to this lesson was sent to the server."};
-        std::filesystem::remove(copy);
-        continue;
-      }
-      const auto& [number, answer, has_late_successor] = chosen.at(lesson.name);
-      write_file(copy, answer.source);
-      keep_own_files(copy, answer.own_files);
-      student.files[lesson.name] = {copy, fmt::format("attempt {}", number)};
-      student.submitted = std::max(student.submitted, std::optional(time_sent(answer)));
-      if (has_late_successor && student.cut->takes_late_work && !student.cut->settled) {
-        student.attention.push_back(
-            fmt::format("Attempt {} counts for lesson {}. Another answer came after the deadline, "
-                        "and was not used.",
-                        number, lesson.number));
-      }
+    std::vector<Attempt> attempts;
+    for (const AttemptFolder& folder : folders) {
+      SentAnswer answer = folder.read_answer();
+      const bool is_late = student.cut && time_sent(answer) > student.cut->time;
+      if (std::ranges::count(lessons, answer.lesson, &Lesson::name) != 0)
+        attempts.push_back({folder.number(), std::move(answer), is_late});
     }
+    take_answers(student, attempts, lessons, answers_in(work_folder) / student.file_name);
     intake.students.push_back(std::move(student));
   }
   if (intake.students.empty()) throw Error("no student has sent an answer to that server yet");

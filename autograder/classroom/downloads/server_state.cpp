@@ -9,7 +9,19 @@
 
 namespace warplab {
 
-WARPLAB_DEFINE_JSON(Account, id, name, other_ids, token)
+void to_json(Json& json, const Account& value) {
+  json = {{"id", value.id},
+          {"name", value.name},
+          {"other_ids", value.other_ids},
+          {"token", value.token},
+          {"resting_token", value.resting_token}};
+}
+
+void from_json(const Json& json, Account& value) {
+  value = {json.at("id"), json.at("name"), json.at("other_ids"), json.at("token"),
+           json.value("resting_token", "")};
+}
+
 WARPLAB_DEFINE_JSON(Accounts, is_class, instructor_token, students)
 WARPLAB_DEFINE_JSON(SentAnswer, lesson, time, source, own_files, fingerprint, seed, use_gpu, quick,
                     only_size)
@@ -24,6 +36,15 @@ std::filesystem::path ServerState::student(const std::string& id) const {
 
 AttemptFolder ServerState::attempt(const std::string& id, int number) const {
   return {student(id) / "attempts" / std::to_string(number)};
+}
+
+AttemptFolder ServerState::new_attempt(const std::string& id, int least_number) const {
+  const std::filesystem::path attempts = student(id) / "attempts";
+  std::filesystem::create_directories(attempts);
+  while (!std::filesystem::create_directory(attempt(id, least_number).root)) ++least_number;
+  for (auto folder = attempts; folder != root.parent_path(); folder = folder.parent_path())
+    flush_to_disk(folder);
+  return attempt(id, least_number);
 }
 
 Accounts ServerState::read_accounts() const {

@@ -20,7 +20,8 @@ struct Account {
   std::string id;
   std::string name;
   std::vector<std::string> other_ids{};
-  std::string token{};  ///< Empty once they are off the roster.
+  std::string token{};          ///< Empty once they are off the roster.
+  std::string resting_token{};  ///< The one that they then get back, since a roster may be wrong.
 };
 
 struct Accounts {
@@ -67,6 +68,9 @@ struct ServerState {
   [[nodiscard]] AttemptFolder attempt(const std::string& id, int number) const;
 
   [[nodiscard]] Accounts read_accounts() const;
+
+  /// A folder that was not there before, whatever another server or a damaged attempt has left.
+  [[nodiscard]] AttemptFolder new_attempt(const std::string& id, int least_number) const;
 
   /// In the order in which they were accepted.
   [[nodiscard]] std::vector<AttemptFolder> attempts(const std::string& id) const;

@@ -40,7 +40,7 @@ int run_new(const NewArguments& arguments) {
 
 void add_new(CommandLine& line) {
   auto [command, arguments] = line.add("new", "Start a lesson", run_new);
-  command.add_option("name", arguments.name, "Such as 13-row-sums")->required();
+  command.add_option("name", arguments.name, "Such as 50-row-sums")->required();
   command.add_option("--in", arguments.folder, "A private folder, outside the course");
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/check/stage_view.hpp"
 #include "course/building.hpp"
+#include "grading/hand_in.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
@@ -19,22 +20,17 @@ LessonResult with_local_paths(LessonResult result, const std::filesystem::path& 
     paths[own.first] = path;
   }
   paths[result.file] = file;
-  const auto restore = [&](std::string& name) {
-    if (paths.contains(name)) name = paths.at(name);
-  };
-  restore(result.file);
-  for (LineCost& line : result.lines) restore(line.where.file);
-  for (Finding* finding : all_findings(result)) {
-    restore(finding->where.file);
-    restore(finding->other.file);
+  for (std::string* name : file_names(result)) {
+    if (paths.contains(*name)) *name = paths.at(*name);
   }
-  for (SourceLine* place : forecast_places(result)) restore(place->file);
   return result;
 }
 
 LessonResult check_remotely(const std::string& link, const Lesson& lesson,
                             const std::filesystem::path& file, const CheckOptions& options,
                             Audience audience) {
+  if (const std::optional<std::string> trouble = hand_in_problem(lesson, file))
+    fmt::print(stderr, "{}", wrapped(printable(*trouble), 0));
   const OwnFiles own_files = includes_on_disk(lesson, file).files;
   const Json answer{{"lesson", lesson.name},
                     {"source", read_file(file)},

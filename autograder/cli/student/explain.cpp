@@ -7,10 +7,10 @@
 #include "cli/common/syntax.hpp"
 #include "course/building.hpp"
 #include "course/gpus.hpp"
+#include "explain/explanation_page.hpp"
+#include "explain/explanation_text.hpp"
 #include "model/json.hpp"
 #include "process/toolchain.hpp"
-#include "report/explanation_page.hpp"
-#include "report/explanation_text.hpp"
 
 namespace warplab::cli {
 namespace {

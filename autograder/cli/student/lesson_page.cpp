@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "authoring/lesson_pictures.hpp"
+#include "authoring/share_chart.hpp"
+#include "authoring/snippet.hpp"
 #include "cli/common/progress_line.hpp"
-#include "course/share_chart.hpp"
-#include "course/snippet.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "report/lane_picture.hpp"

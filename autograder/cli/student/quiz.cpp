@@ -4,10 +4,10 @@
 #include <iostream>
 #include <optional>
 
+#include "authoring/reply.hpp"
 #include "cli/check/guidance.hpp"
 #include "cli/common/syntax.hpp"
 #include "cli/student/lesson_page.hpp"
-#include "course/reply.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"

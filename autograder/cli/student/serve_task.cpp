@@ -52,10 +52,20 @@ CheckListener listener_for_server(const AttemptFolder& folder, const Lesson& les
       }};
 }
 
+/// The error of a file that was edited meanwhile could name a hidden size, so only the log gets it.
+Coursework served_coursework(const std::string& assignment) {
+  try {
+    return coursework_to_check({.assignment = assignment});
+  } catch (const Error& error) {
+    fmt::print(stderr, "{}\n", printable(error.what()));
+    throw Error("the server cannot read its assignment. Your answer is kept. Tell your instructor");
+  }
+}
+
 int run_serve_task(const ServeTaskArguments& arguments) {
   const AttemptFolder folder{arguments.folder};
   const SentAnswer answer = folder.read_answer();
-  const auto [course, assignment] = coursework_to_check({.assignment = arguments.assignment});
+  const auto [course, assignment] = served_coursework(arguments.assignment);
   const Lesson& lesson = course.lesson(answer.lesson);
   if (arguments.slurm.wanted) return send_attempt_to_slurm(arguments, lesson, answer.use_gpu);
 
@@ -81,7 +91,7 @@ int run_serve_task(const ServeTaskArguments& arguments) {
   }
   const LessonResult result =
       without_paths(check_on_terms(assignment, lesson, copy.file, options, gpu, listener), lesson);
-  if (!answer.fingerprint.empty()) {
+  if (!answer.fingerprint.empty() && arguments.assignment.empty()) {
     try_to("save your progress", [&] {
       note_progress(lesson, answer.fingerprint,
                     with_local_paths(result, lesson.exercise(), answer.own_files));

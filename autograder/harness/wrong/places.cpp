@@ -16,12 +16,6 @@ constexpr std::uint64_t smallest_tile = 32;
 
 using Phrases = std::vector<std::string>;
 
-std::string listed(const Phrases& phrases) {
-  if (phrases.size() < 2) return phrases.empty() ? "" : phrases[0];
-  return fmt::format("{} and {}", fmt::join(phrases.begin(), phrases.end() - 1, ", "),
-                     phrases.back());
-}
-
 std::string ordinal(std::uint64_t number) {
   constexpr std::array endings{"th", "st", "nd", "rd"};
   const bool regular = number % 10 > 3 || number % 100 / 10 == 1;

@@ -10,7 +10,7 @@ namespace {
 
 template <typename Use>
 Status with_handle(const char* call, const void* handle, Use use) {
-  return library_call(call, [&] {
+  return Refusal::call(call, [&] {
     use(state_of(handle));
     return Status::success;
   });
@@ -43,7 +43,7 @@ Status gemm(const char* call, const void* handle, Shape shape, cudaDataType sums
                   columns,     operand.leading, form != Form::plain, operand.stride,
                   shape.listed};
   };
-  return library_call(call, [&] {
+  return Refusal::call(call, [&] {
     const Handle& state = state_of(handle);
     return enqueue_product({.call = call,
                             .a = matrix("A", a, shape.m, shape.k, shape.a_form),
@@ -63,7 +63,7 @@ Status gemv(const char* call, const void* handle, Form form, int m, int n, const
             Operand a, Operand x, const void* beta, Operand y) {
   if (x.leading < 0 || y.leading < 0) missing_call("a negative increment");
   if (form != Form::plain) std::swap(m, n);
-  return library_call(call, [&] {
+  return Refusal::call(call, [&] {
     const Handle& state = state_of(handle);
     if (n == 0) return Status::success;
     return enqueue_product({.call = call,

@@ -68,7 +68,7 @@ Descriptor& descriptor(const void* handle) {
 
 Status set_attribute(const char* call, const void* handle, int which, const void* value,
                      std::size_t bytes) {
-  return library_call(call, [&] {
+  return Refusal::call(call, [&] {
     if (!descriptor(handle).contains(which))
       missing_call(fmt::format("{} with attribute {}", call, which).c_str());
     Attribute& attribute = descriptor(handle)[which];
@@ -207,7 +207,7 @@ WARPLAB_EXPORT Status cublasLtMatmulAlgoGetHeuristic(void* handle, void* /*descr
                                                      void* /*a*/, void* /*b*/, void* /*c*/,
                                                      void* /*d*/, void* /*preference*/, int wanted,
                                                      Heuristic* results, int* found) {
-  return library_call("cublasLtMatmulAlgoGetHeuristic", [&] {
+  return Refusal::call("cublasLtMatmulAlgoGetHeuristic", [&] {
     state_of(handle);
     if (wanted <= 0) throw Refusal{"it asks for no algorithm"};
     *results = {};
@@ -221,7 +221,7 @@ WARPLAB_EXPORT Status cublasLtMatmul(void* handle, void* description, const void
                                      const void* beta, const void* c, void* c_layout, void* d,
                                      void* d_layout, const void* /*algorithm*/, void* /*workspace*/,
                                      std::size_t /*workspace_bytes*/, cudaStream_t stream) {
-  return library_call("cublasLtMatmul", [&] {
+  return Refusal::call("cublasLtMatmul", [&] {
     state_of(handle);
     const auto get = std::bind_front(value_of, description);
     if (get(of_product::pointer_mode) > 1) missing_call("this cublasLtPointerMode_t");

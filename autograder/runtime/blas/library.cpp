@@ -29,24 +29,8 @@ cudaDataType type_of(Compute compute) {
   }
 }
 
-Status library_call(const char* name, const std::function<Status()>& body) {
-  Status status = Status::success;
-  enter_always([&] {
-    try {
-      status = body();
-    } catch (const Refusal& refusal) {
-      driver().report({.kind = Kind::launch,
-                       .message = fmt::format("{} fails: {}", name, refusal.reason),
-                       .suggestion = refusal.suggestion,
-                       .stack = call_stack()});
-      status = refusal.status;
-    }
-  });
-  return status;
-}
-
 Status create_handle(const char* call, void** handle) {
-  return library_call(call, [&] {
+  return Refusal::call(call, [&] {
     *handle = pointer_to(new_handle());
     handles()[*handle] = {};
     return Status::success;
@@ -55,7 +39,7 @@ Status create_handle(const char* call, void** handle) {
 
 /// It waits for the device, as freeing its workspace does.
 Status destroy_handle(const char* call, const void* handle) {
-  return library_call(call, [&] {
+  return Refusal::call(call, [&] {
     if (handles().erase(handle) == 0) return Status::not_initialized;
     driver().synchronize({Sync::host_waits_for_device});
     return Status::success;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "runtime/entry.hpp"
+#include "runtime/refusal.hpp"
 
 /// What our cuBLAS and cuBLASLt share. The toolkit may lack their headers, so the few numbers that
 /// cross their interface are stated where they are used.
@@ -37,15 +38,7 @@ enum class Compute : int {
 /// The type that sums are kept in, and that alpha and beta have.
 cudaDataType type_of(Compute compute);
 
-/// Thrown for arguments that the library refuses. It completes "cublasSgemm fails: ...".
-struct Refusal {
-  std::string reason;
-  std::string suggestion{};
-  Status status = Status::invalid_value;
-};
-
-/// Runs an entry point's body. A Refusal is both a finding and the call's status.
-Status library_call(const char* name, const std::function<Status()>& body);
+using Refusal = Refused<Status::invalid_value>;
 
 struct Handle {
   cudaStream_t stream = nullptr;

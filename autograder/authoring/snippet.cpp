@@ -1,4 +1,4 @@
-#include "course/snippet.hpp"
+#include "authoring/snippet.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "report/explanation_text.hpp"
+#include "explain/explanation_text.hpp"
 
 #include <fmt/core.h>
 

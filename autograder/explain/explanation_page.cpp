@@ -1,4 +1,4 @@
-#include "report/explanation_page.hpp"
+#include "explain/explanation_page.hpp"
 
 #include "report/html.hpp"
 #include "report/html_listing.hpp"

@@ -1,4 +1,4 @@
-#include "course/share_chart.hpp"
+#include "authoring/share_chart.hpp"
 
 #include <algorithm>
 

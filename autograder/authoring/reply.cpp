@@ -1,4 +1,4 @@
-#include "course/reply.hpp"
+#include "authoring/reply.hpp"
 
 #include <fmt/core.h>
 
