@@ -2,11 +2,11 @@
 
 install(DIRECTORY lessons exercises DESTINATION .)
 install(DIRECTORY solutions profiles docs DESTINATION . OPTIONAL)
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION . OPTIONAL)
+install(FILES README.md CHANGELOG.md LICENSE assignment.toml DESTINATION . OPTIONAL)
 install(CODE [[file(CREATE_LINK bin/warplab "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/warplab" SYMBOLIC)]])
 
 # What `handout`, `init` and `export` make their copies from.
-install(DIRECTORY autograder cmake scripts templates colab .devcontainer DESTINATION share/warplab OPTIONAL
+install(DIRECTORY autograder cmake conda scripts templates colab .devcontainer DESTINATION share/warplab OPTIONAL
         PATTERN "*_test.cpp" EXCLUDE)
 install(FILES CMakeLists.txt warplab environment.yml .clang-format .gitattributes .gitignore
         DESTINATION share/warplab OPTIONAL)
@@ -38,7 +38,7 @@ endif()
 
 # The C library stays the target machine's, since it cannot be moved. So does the system's C++
 # library, which a submission that is compiled there must use too.
-install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib COMPONENT libraries
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread)\\.so"
   POST_EXCLUDE_REGEXES "^/(usr/)?lib.*/lib(stdc\\+\\+|gcc_s)\\.so")
 

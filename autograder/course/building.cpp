@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 
-#include "course/installation.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "process/child.hpp"
@@ -21,7 +20,8 @@ bool may_build() {
 
 void build_targets(std::vector<std::string> targets) {
   if (!may_build() || targets.empty()) return;
-  targets.insert(targets.begin(), {find_on_path("bash"), own_folder() / "warplab", "--build"});
+  const std::filesystem::path launcher = prefix_folder().parent_path().parent_path() / "warplab";
+  targets.insert(targets.begin(), {find_on_path("bash"), launcher, "--build"});
   if (!run({.arguments = targets, .interactive = true}, std::chrono::hours(24)).exit.succeeded())
     throw Error("a part that this needs does not build. The whole log is in .warplab/build.log");
 }

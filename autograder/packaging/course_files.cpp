@@ -41,7 +41,8 @@ void add_sources(FileSet& files) {
     return !name.ends_with("_test.cpp") && !name.ends_with(".tsv");
   });
   // Not templates/lesson, whose solution a private lesson may still have.
-  for (const char* folder : {"cmake", "templates/ci", "templates/handout", "templates/init"})
+  for (const char* folder :
+       {"cmake", "conda", "templates/ci", "templates/handout", "templates/init"})
     add_folder(files, sources, folder);
   add_folder(files, own_folder(), "docs/site");
   files["lessons/CMakeLists.txt"] = read_file(own_folder() / "lessons/CMakeLists.txt");

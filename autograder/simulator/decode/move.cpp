@@ -79,6 +79,18 @@ Register integer_to_integer(Emitter& out, Register value, Type from, Type to, bo
   return extended(out, out.resized(value, to.width == 64, from.is_signed()), to);
 }
 
+/// The host converts an unsigned zero by subtracting, which gives -0 when rounding down. A
+/// compiler expects rounding to the nearest, and would drop a test for zero that it could see
+/// through.
+template <typename Real, typename T>
+Real converted(T value) {
+  if constexpr (std::is_unsigned_v<T>) {
+    const volatile T unseen = value;
+    if (unseen == 0) return 0;
+  }
+  return static_cast<Real>(value);
+}
+
 /// Folds the bits that a double might lose into one that it keeps, so that only a later, coarser
 /// rounding has any effect.
 template <typename T>
@@ -95,13 +107,11 @@ Register integer_to_real(Emitter& out, Register value, Type from, Type to, int r
     if constexpr (sizeof(T) == 8) {
       if (is_half(to)) value = out.apply([](T a) { return fitted_to_double(a); }, value);
     }
-    // Zero is set apart because the host's unsigned conversion gives -0 when rounding down.
-    if (to.width == 32) {
+    if (to.width == 32)
       return out.apply_rounded(
-          rounding, [](T a) { return a == 0 ? 0.0F : static_cast<float>(a); }, value);
-    }
+          rounding, [](T a) { return converted<float>(a); }, value);
     return out.apply_rounded(
-        rounding, [](T a) { return a == 0 ? 0.0 : static_cast<double>(a); }, value);
+        rounding, [](T a) { return converted<double>(a); }, value);
   });
 }
 
