@@ -1,6 +1,8 @@
 # Most of a compiler's time goes on the same templates, once in each unit. So units are few and
 # large, and are cut by when a user first needs them: see "Building" in docs/architecture.md.
 
+include_directories("${CMAKE_CURRENT_BINARY_DIR}")
+
 # Only code that touches every element is in a hot target.
 function(warplab_hot target)
   add_library(${target} OBJECT)
@@ -25,12 +27,12 @@ warplab_unit(harness_loops loops ${loops})
 
 # libwarplab.so has all that `check` needs. The programs and the lessons' suites share it.
 add_library(core SHARED $<TARGET_OBJECTS:engine> $<TARGET_OBJECTS:harness_loops>)
-warplab_unit(core core model markdown process course slurm harness grading report cli/common cli/check
+warplab_unit(core core model process course slurm harness grading report cli/common cli/check
              EXCEPT ${loops})
 set_target_properties(core PROPERTIES OUTPUT_NAME warplab)
 target_link_libraries(core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json GTest::gmock cuda_headers
-  PRIVATE tomlplusplus::tomlplusplus PkgConfig::cmark PkgConfig::utf8proc CLI11::CLI11 ${CMAKE_DL_LIBS})
+  PRIVATE tomlplusplus::tomlplusplus PkgConfig::utf8proc CLI11::CLI11 ${CMAKE_DL_LIBS})
 target_link_options(core PRIVATE LINKER:-Bsymbolic-functions)
 # The toolkit's own nvcc: looking behind a script on the PATH would cost each check a run of it.
 target_compile_definitions(core PRIVATE
@@ -38,10 +40,6 @@ target_compile_definitions(core PRIVATE
   WARPLAB_CXX="${WARPLAB_HOST_CXX}" WARPLAB_ADDR2LINE="${WARPLAB_ADDR2LINE}"
   WARPLAB_BUILT_FROM="${PROJECT_SOURCE_DIR}" WARPLAB_VERSION="${PROJECT_VERSION}")
 warplab_install(core lib/warplab)
-
-# Some releases of cmark-gfm include this header, only for `bool`, and do not install it.
-file(CONFIGURE OUTPUT config.h CONTENT "")
-include_directories("${CMAKE_CURRENT_BINARY_DIR}")
 
 # The templates go inside the library, so that it writes pages wherever it is copied to.
 file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/report/templates"
@@ -64,13 +62,16 @@ target_link_libraries(suite_main PUBLIC core)
 # What the other commands need, and the program that has them.
 add_library(tools STATIC)
 warplab_unit(tools classroom classroom)
-warplab_unit(tools rest explain authoring packaging site)
+warplab_unit(tools rest markdown reading explain authoring packaging site)
 warplab_hot(likeness)
 warplab_unit(likeness likeness likeness)
 target_sources(tools PRIVATE $<TARGET_OBJECTS:likeness>)
-target_link_libraries(tools PUBLIC core LibArchive::LibArchive yaml-cpp::yaml-cpp PkgConfig::utf8proc
+target_link_libraries(tools PUBLIC core LibArchive::LibArchive yaml-cpp::yaml-cpp PkgConfig::cmark PkgConfig::utf8proc
                       OpenSSL::Crypto pugixml::pugixml $<$<BOOL:${WARPLAB_ICONV}>:${WARPLAB_ICONV}>)
 target_compile_definitions(tools PRIVATE WARPLAB_VERSION="${PROJECT_VERSION}")
+
+# Some releases of cmark-gfm include this header, only for `bool`, and do not install it.
+file(CONFIGURE OUTPUT config.h CONTENT "")
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS explain/launch/buffers.cuh)
 file(READ explain/launch/buffers.cuh buffers_text)

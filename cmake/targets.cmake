@@ -7,8 +7,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(WARPLAB_LIBRARY_FOLDER "${PROJECT_BINARY_DIR}/lib/warplab")
 include_directories("${PROJECT_SOURCE_DIR}/autograder")
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-                    $<$<BOOL:${WARPLAB_WERROR}>:-Werror> -fno-semantic-interposition)
+if(WARPLAB_TESTS OR WARPLAB_WERROR)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+                      $<$<BOOL:${WARPLAB_WERROR}>:-Werror>)
+else()
+  # A student would wait for warnings and for fmt's checks of our text, and never read them.
+  add_compile_options(-w -DFMT_USE_CONSTEVAL=0 $<$<VERSION_LESS:${fmt_VERSION},11>:-DFMT_CONSTEVAL=>)
+endif()
+add_compile_options(-fno-semantic-interposition)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # With the optimiser on, GCC sees these in std::string's own code.
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
@@ -17,6 +23,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 else()
   # Clang sees these in GCC 12's std::stable_sort, in lanes that call a function, and in elided braces.
   add_compile_options(-Wno-deprecated-declarations -Wno-pass-failed -Wno-missing-braces)
+  add_compile_options(-fno-unique-section-names)  # The linker then takes half as long.
 endif()
 
 # Only code that touches every element is worth optimising; the rest builds much faster without.

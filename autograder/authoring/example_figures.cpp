@@ -5,7 +5,6 @@
 #include <optional>
 #include <set>
 
-#include "authoring/snippet.hpp"
 #include "course/course.hpp"
 #include "course/gpus.hpp"
 #include "course/stored.hpp"
@@ -15,6 +14,7 @@
 #include "model/text.hpp"
 #include "process/compiler.hpp"
 #include "process/toolchain.hpp"
+#include "reading/snippet.hpp"
 
 namespace warplab {
 

@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "course/lesson_text.hpp"
 #include "model/request_record.hpp"
 #include "model/result.hpp"
+#include "reading/lesson_text.hpp"
 
 namespace warplab {
 

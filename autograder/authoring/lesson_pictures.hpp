@@ -1,9 +1,9 @@
 #pragma once
 
 #include "authoring/example_figures.hpp"
-#include "course/lesson_text.hpp"
 #include "model/error.hpp"
 #include "model/pictures.hpp"
+#include "reading/lesson_text.hpp"
 
 namespace warplab {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "course/lesson_text.hpp"
 #include "model/yardstick.hpp"
+#include "reading/lesson_text.hpp"
 
 namespace warplab {
 

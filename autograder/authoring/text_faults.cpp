@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "authoring/lesson_pictures.hpp"
-#include "authoring/reply.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
+#include "reading/reply.hpp"
 
 namespace warplab {
 namespace {

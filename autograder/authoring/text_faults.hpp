@@ -4,7 +4,7 @@
 
 #include "authoring/example_figures.hpp"
 #include "course/lesson.hpp"
-#include "course/lesson_text.hpp"
+#include "reading/lesson_text.hpp"
 
 namespace warplab {
 

@@ -6,7 +6,6 @@
 #include <mutex>
 
 #include "authoring/example_figures.hpp"
-#include "authoring/snippet.hpp"
 #include "authoring/text_faults.hpp"
 #include "course/annotations.hpp"
 #include "course/course.hpp"
@@ -21,6 +20,7 @@
 #include "model/parallel.hpp"
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
+#include "reading/snippet.hpp"
 
 namespace warplab {
 namespace {

@@ -14,16 +14,24 @@ namespace {
 
 constexpr std::uint64_t gigabyte = 1'000'000'000;
 
+constexpr std::int64_t watched = ClockWatch::launches * ClockWatch::stretch;
+constexpr ClockWatch beside_program{0, watched, 28'800'000, 17};
+constexpr ClockWatch beside_display{0, watched, 5'200'000, 17};
+
+ClockWatch quiet() {
+  return {0, watched, 100'000, 2};
+}
+
 /// Measures samples that repeat in a cycle, each given in milliseconds as {plan, copy}.
 Measurement measure_cycle(const std::vector<Sample>& cycle, double threshold,
                           int* taken = nullptr) {
   int count = 0;
   const Measurement measurement = measure(
-      [&] {
+      [&](double) {
         const Sample& next = cycle[count++ % cycle.size()];
         return Sample{next.plan_seconds / 1e3, next.yardstick_seconds / 1e3};
       },
-      gigabyte, threshold);
+      gigabyte, threshold, quiet);
   if (taken != nullptr) *taken = count;
   return measurement;
 }
@@ -89,23 +97,35 @@ TEST(Sampling, DoesNotJumpBetweenTwoGroupsOfTimes) {
 }
 
 TEST(ClockWatch, TellsADisplayFromAnotherProgram) {
-  const auto is_program = [](double per_second, double milliseconds_each) {
-    constexpr std::int64_t watched = ClockWatch::launches * ClockWatch::stretch;
-    const double pauses =
-        std::ceil(per_second * watched / 1e9 / (1 - per_second * milliseconds_each / 1e3));
-    return ClockWatch{0, watched, std::llround(pauses * milliseconds_each * 1e6),
-                      std::llround(pauses)}
-        .shows_another_program();
+  EXPECT_TRUE(quiet().is_quiet());
+  EXPECT_TRUE((ClockWatch{0, 0, 1'000'000'000, 1000}.is_quiet()));
+  EXPECT_FALSE(beside_display.is_quiet());
+  EXPECT_FALSE(beside_display.shows_another_program());
+  EXPECT_TRUE(beside_program.shows_another_program());
+  EXPECT_TRUE((ClockWatch{0, watched, 6'000'000, 50}.shows_another_program()));  // Under MPS.
+}
+
+TEST(Sampling, BesideAFastDisplayAVerdictIsRightOrUnmeasured) {
+  // The display has the GPU for 0.3 ms after each 1.47 ms of ours, counted from a sample's start.
+  const auto measured = [](double seconds, double share) {
+    const auto span = [](double start, double length) {
+      return length + 3e-4 * (std::floor((start + length) / 1.47e-3) - std::floor(start / 1.47e-3));
+    };
+    const auto take_sample = [&](double delay) {
+      return Sample{span(delay + 1.4e-3, seconds / share), span(delay + 1e-4, seconds)};
+    };
+    return measure(take_sample, gigabyte, 0.9, [] { return beside_display; });
   };
-  EXPECT_FALSE(is_program(0, 0));
-  EXPECT_FALSE(is_program(60, 3));
-  EXPECT_FALSE(is_program(165, 1));
-  EXPECT_FALSE(is_program(240, 0.3));
-  EXPECT_FALSE(is_program(360, 0.2));
-  EXPECT_TRUE(is_program(240, 2.1));   // Turns of its own.
-  EXPECT_TRUE(is_program(470, 0.05));  // Small kernels, at the end of each of our turns.
-  EXPECT_TRUE(is_program(1200, 0.3));  // Between our kernels, as under MPS.
-  EXPECT_FALSE((ClockWatch{0, 0, 1'000'000'000, 1000}.shows_another_program()));
+  for (const double seconds : {1e-4, 3e-4, 6e-4}) {
+    EXPECT_NEAR(measured(seconds, 0.92).bandwidth.share, 0.92, 1e-9);
+    EXPECT_EQ(measured(seconds, 0.92).status, Status::pass);
+    EXPECT_EQ(measured(seconds, 0.88).status, Status::fail);
+  }
+  for (int tenths = 7; tenths < 100; ++tenths) {
+    EXPECT_NE(measured(tenths * 1e-4, 0.91).status, Status::fail) << tenths;
+    EXPECT_NE(measured(tenths * 1e-4, 0.89).status, Status::pass) << tenths;
+  }
+  EXPECT_EQ(measured(3e-3, 0.5).status, Status::fail);
 }
 
 TEST(Sampling, NeverFailsOnABusyGpu) {
@@ -134,7 +154,8 @@ TEST(Sampling, GivesUpEarlyOnlyIfEverySampleIsHopeless) {
 
 TEST(Sampling, GivesNoVerdictOnSteadySamplesFromASharedGpu) {
   for (const Sample& each : {Sample{3e-3, 1e-3}, Sample{1e-3, 3e-3}}) {
-    const Measurement measured = measure([&] { return each; }, gigabyte, 0.5, [] { return true; });
+    const Measurement measured =
+        measure([&](double) { return each; }, gigabyte, 0.5, [] { return beside_program; });
     EXPECT_EQ(measured.status, Status::unmeasured);
     EXPECT_TRUE(measured.shared);
   }
@@ -142,8 +163,14 @@ TEST(Sampling, GivesNoVerdictOnSteadySamplesFromASharedGpu) {
 
 TEST(Sampling, MeasuresAgainIfTheGpuWasSharedForAMoment) {
   bool shared = true;
-  const auto once = [&] { return std::exchange(shared, false); };
-  EXPECT_EQ(measure([] { return Sample{1e-3, 1e-3}; }, gigabyte, 0.5, once).status, Status::pass);
+  const auto once = [&] { return std::exchange(shared, false) ? beside_program : quiet(); };
+  EXPECT_EQ(measure(
+                [](double) {
+                  return Sample{1e-3, 1e-3};
+                },
+                gigabyte, 0.5, once)
+                .status,
+            Status::pass);
 }
 
 TEST(LaunchRules, AllowTheLimitsAndNothingPastThem) {

@@ -87,6 +87,10 @@ std::uint64_t GpuTools::sum_of_hashes(Extent elements, const Layout& layout) con
   return result_of("add_hashes", elements.address, argument(layout), elements.bytes / layout.bytes);
 }
 
+void GpuTools::linger(double seconds) const {
+  launch_blocks(1, "linger", static_cast<std::int64_t>(seconds * 1e9));
+}
+
 ClockWatch GpuTools::watch_clock() const {
   int resident = 0;  // With more blocks than fit, the later ones would look like a pause.
   require_success(cuda_driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(
@@ -94,8 +98,10 @@ ClockWatch GpuTools::watch_clock() const {
                   "size a grid");
   ClockWatch watch;
   const Address kept = argument(watch);
+  // Every other launch leaves room, which a program under MPS takes, and the next has to wait for.
   for (int count = 0; count < ClockWatch::launches; ++count)
-    launch_blocks(resident * gpu_properties().multiprocessors, "find_pauses", kept);
+    launch_blocks(count % 2 == 0 ? 1 : resident * gpu_properties().multiprocessors, "find_pauses",
+                  kept);
   require_success(cuda_driver().cuMemcpyDtoH(&watch, kept, sizeof watch), "copy to the host");
   return watch;
 }

@@ -1,5 +1,5 @@
-// The kernels that prepare and check memory around a timing. All but the last run as grid-stride
-// loops.
+// The kernels that prepare and check memory around a timing. All but the last two run as
+// grid-stride loops.
 #include "clock_watch.hpp"
 #include "comparison.hpp"
 
@@ -88,19 +88,26 @@ extern "C" __global__ void add_hashes(const uint8_t* elements, const warplab::La
   if (own != 0) atomicAdd(sum, own);
 }
 
+constexpr int most_readings = 1 << 18;  // In case the clock stands still.
+
 __device__ std::int64_t nanoseconds() {
   std::int64_t now = 0;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   return now;
 }
 
+extern "C" __global__ void linger(std::int64_t duration) {
+  const std::int64_t start = nanoseconds();
+  for (int reading = 0; reading < most_readings && nanoseconds() - start < duration;) ++reading;
+}
+
 // A thread of each block watches the clock, and the others keep their places on the GPU meanwhile.
-// The first block goes on from where it stopped in the launch before.
+// The last block, which gets its place last, goes on from where it stopped in the launch before.
 extern "C" __global__ void find_pauses(warplab::ClockWatch* kept) {
   using warplab::ClockWatch;
-  constexpr int most_readings = 1 << 16;  // In case the clock stands still.
   if (threadIdx.x == 0) {
-    ClockWatch watch = blockIdx.x == 0 ? *kept : ClockWatch{};
+    const bool is_last = blockIdx.x == gridDim.x - 1;
+    ClockWatch watch = is_last ? *kept : ClockWatch{};
     if (watch.last == 0) watch.last = nanoseconds();
     const std::int64_t until = watch.watched + ClockWatch::stretch;
     for (int reading = 0; reading < most_readings && watch.watched < until; ++reading) {
@@ -113,7 +120,7 @@ extern "C" __global__ void find_pauses(warplab::ClockWatch* kept) {
         watch.watched += step;
       }
     }
-    if (blockIdx.x == 0) *kept = watch;
+    if (is_last) *kept = watch;
   }
   __syncthreads();
 }

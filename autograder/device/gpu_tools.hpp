@@ -25,6 +25,9 @@ class GpuTools {
   /// Reads a buffer several times the size of the L2 cache.
   void cool_cache() const;
 
+  /// Keeps the GPU for that long, and does nothing.
+  void linger(double seconds) const;
+
   // These wait for the GPU.
   [[nodiscard]] bool is_garbage(Extent extent, std::uint64_t seed) const;
   [[nodiscard]] bool equals(Extent actual, Address expected) const;
@@ -36,8 +39,6 @@ class GpuTools {
   [[nodiscard]] std::uint64_t sum_of_hashes(Extent elements, const Layout& layout) const;
 
   [[nodiscard]] ClockWatch watch_clock() const;
-
-  [[nodiscard]] bool is_shared() const { return watch_clock().shows_another_program(); }
 
  private:
   template <typename... Args>

@@ -42,7 +42,8 @@ class Prober {
     time_memory();
     time_further_launches();
     time_memcpy();  // Last, since the driver goes on clearing its buffers once they are freed.
-    if (tools_.is_shared()) throw Error("the GPU is busy with other work");
+    if (tools_.watch_clock().shows_another_program())
+      throw Error("the GPU is busy with other work");
     return speeds_;
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <span>
 #include <vector>
 
@@ -14,6 +15,7 @@ constexpr int first_samples = 21;
 constexpr int most_samples = 102;
 constexpr int fewest_samples = 5;
 constexpr double seconds_of_sampling = 3;  // So that a very slow answer is not timed for minutes.
+constexpr double longest_delay = 4e-3;     // Two of the turns that the GPU gives each program.
 constexpr double precise_spread = 0.0075;
 constexpr double hopeless_part_of_threshold = 0.25;
 
@@ -56,15 +58,14 @@ Measurement judge(const std::vector<Sample>& samples, std::uint64_t bytes, doubl
   return {bandwidth, bandwidth.against(threshold)};
 }
 
-Measurement measure_once(const std::function<Sample()>& take_sample, std::uint64_t bytes,
-                         double threshold) {
+Measurement measure_once(const TakeSample& take_sample, std::uint64_t bytes, double threshold) {
   std::vector<Sample> samples;
   double spent = 0;
   bool hopeless = true;
   const auto sample_up_to = [&](int count) {
     while (std::ssize(samples) <
            (spent < seconds_of_sampling && !hopeless ? count : fewest_samples)) {
-      const Sample& sample = samples.emplace_back(take_sample());
+      const Sample& sample = samples.emplace_back(take_sample(0));
       spent += sample.plan_seconds;
       hopeless = hopeless && sample.yardstick_seconds / sample.plan_seconds <
                                  hopeless_part_of_threshold * threshold;
@@ -77,13 +78,50 @@ Measurement measure_once(const std::function<Sample()>& take_sample, std::uint64
   return close || first.bandwidth.spread > enough ? sample_up_to(most_samples) : first;
 }
 
+/// The most that pauses can have added to one of the fastest third of spans of about that length.
+double time_lost(double seconds, const ClockWatch& seen) {
+  const double expected = seconds * 1e9 * real(seen.pauses) / real(seen.watched + seen.lost);
+  return expected < 0.5 ? 0 : std::ceil(expected) * real(seen.lost) / real(seen.pauses) / 1e9;
+}
+
+Measurement measure_between_pauses(const TakeSample& take_sample, std::uint64_t bytes,
+                                   double threshold, const ClockWatch& seen) {
+  std::vector<double> plans;
+  std::vector<double> yardsticks;
+  double spent = 0;
+  while (std::ssize(plans) < (spent < seconds_of_sampling ? most_samples : 3 * fewest_samples)) {
+    // Multiples of the golden ratio spread evenly, however many there are.
+    const Sample sample =
+        take_sample(longest_delay * std::fmod(real(plans.size()) * std::numbers::phi, 1));
+    plans.push_back(sample.plan_seconds);
+    yardsticks.push_back(sample.yardstick_seconds);
+    spent += sample.plan_seconds;
+  }
+  std::ranges::sort(plans);
+  std::ranges::sort(yardsticks);
+  std::vector<Sample> fastest(plans.size() / 3);
+  for (std::size_t at = 0; at < fastest.size(); ++at) fastest[at] = {plans[at], yardsticks[at]};
+
+  Bandwidth bandwidth = judge(fastest, bytes, threshold).bandwidth;
+  const auto part_kept = [&](double seconds) {
+    return std::max(1 - time_lost(seconds, seen) / seconds, 0.01);
+  };
+  bandwidth.at_least *= part_kept(fastest.front().yardstick_seconds);
+  if (bandwidth.at_most) *bandwidth.at_most /= part_kept(fastest.front().plan_seconds);
+  const Status status = bandwidth.against(threshold);
+  return {bandwidth, status, status == Status::unmeasured};
+}
+
 }  // namespace
 
-Measurement measure(const std::function<Sample()>& take_sample, std::uint64_t bytes,
-                    double threshold, const std::function<bool()>& is_shared) {
+Measurement measure(const TakeSample& take_sample, std::uint64_t bytes, double threshold,
+                    const std::function<ClockWatch()>& watch) {
   const auto attempt = [&] {
     const Measurement own = measure_once(take_sample, bytes, threshold);
-    return is_shared && is_shared() ? Measurement{own.bandwidth, Status::unmeasured, true} : own;
+    const ClockWatch seen = watch();
+    if (seen.is_quiet()) return own;
+    if (seen.shows_another_program()) return Measurement{own.bandwidth, Status::unmeasured, true};
+    return measure_between_pauses(take_sample, bytes, threshold, seen);
   };
   Measurement first = attempt();
   if (first.status == Status::pass) return first;

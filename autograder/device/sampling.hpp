@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "device/clock_watch.hpp"
 #include "model/result.hpp"
 
 namespace warplab {
@@ -12,6 +13,9 @@ struct Sample {
   double plan_seconds = 0;
   double yardstick_seconds = 0;
 };
+
+/// The GPU is first kept for `delay` seconds, outside the timed spans.
+using TakeSample = std::function<Sample(double delay)>;
 
 struct Measurement {
   Bandwidth bandwidth;
@@ -29,8 +33,9 @@ struct Measurement {
 /// the threshold are enough.
 ///
 /// Every sample does the same work, so another program's turn can fall in the same part of each,
-/// and leave them steady and wrong. So samples count only if `is_shared` is false after them.
-Measurement measure(const std::function<Sample()>& take_sample, std::uint64_t bytes,
-                    double threshold, const std::function<bool()>& is_shared = {});
+/// and leave them steady and wrong. So they count only if `watch` is quiet after them. Beside a
+/// display, samples are taken again after delays of all lengths, and the fastest third count.
+Measurement measure(const TakeSample& take_sample, std::uint64_t bytes, double threshold,
+                    const std::function<ClockWatch()>& watch);
 
 }  // namespace warplab

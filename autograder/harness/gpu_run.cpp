@@ -82,10 +82,11 @@ class GpuRun {
     GpuStopwatch plan_watch;
     std::uint64_t calls = 0;
 
-    const auto take_sample = [&] {
+    const auto take_sample = [&](double delay) {
       const Variant& variant = variants_[noise(workload_.seed, ++calls) % variants_.size()];
       const Plan plan = prepare_call(variant);
       // From here on nothing waits, so the GPU is still busy when the plan's launches reach it.
+      if (delay > 0) tools.linger(delay);
       tools.cool_cache();
       yardstick->run();
       tools.cool_cache();
@@ -97,9 +98,9 @@ class GpuRun {
       check_outputs(variant);
       return Sample{plan_watch.seconds(), yardstick->seconds()};
     };
-    for (int call = 0; call < warm_up_calls; ++call) take_sample();
+    for (int call = 0; call < warm_up_calls; ++call) take_sample(0);
     Measurement timing =
-        measure(take_sample, work.bytes, threshold, [&] { return tools.is_shared(); });
+        measure(take_sample, work.bytes, threshold, [&] { return tools.watch_clock(); });
     timing.bandwidth.yardstick = work.yardstick;
     timing.bandwidth.tflop_per_s =
         static_cast<double>(work.flops) / timing.bandwidth.milliseconds / 1e9;

@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "model/text.hpp"
+#include "reading/picture_text.hpp"
 #include "report/columns.hpp"
-#include "report/picture_text.hpp"
 
 namespace warplab {
 namespace {

@@ -1,11 +1,11 @@
 #include "server/texts.hpp"
 
 #include "authoring/example_figures.hpp"
-#include "authoring/reply.hpp"
-#include "course/lesson_text.hpp"
 #include "model/text.hpp"
 #include "packaging/course_files.hpp"
 #include "process/toolchain.hpp"
+#include "reading/lesson_text.hpp"
+#include "reading/reply.hpp"
 #include "server/page_files.hpp"
 #include "site/draft.hpp"
 

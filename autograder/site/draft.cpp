@@ -7,11 +7,11 @@
 
 #include "authoring/example_figures.hpp"
 #include "authoring/lesson_pictures.hpp"
-#include "authoring/snippet.hpp"
-#include "course/lesson_text.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
+#include "reading/lesson_text.hpp"
+#include "reading/snippet.hpp"
 #include "report/html.hpp"
 #include "report/lane_picture.hpp"
 #include "site/lesson_figure.hpp"

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "model/text.hpp"
+#include "reading/picture_words.hpp"
 #include "report/html.hpp"
-#include "report/picture_words.hpp"
 #include "site/svg.hpp"
 
 namespace warplab {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "course/lesson_text.hpp"
+#include "reading/lesson_text.hpp"
 
 namespace warplab {
 

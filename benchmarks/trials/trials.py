@@ -16,7 +16,7 @@ MOST_VARIATION = 0.02
 MOST_VARIATION_OF_LOOK_BACK = 0.03
 MOST_DISAGREEMENT = 0.03
 LOADS = ("copies", "bursts", "arithmetic")
-HARNESS_KERNELS = "poison|cool_cache|find_changed|find_different|find_far|find_pauses"
+HARNESS_KERNELS = "poison|cool_cache|find_changed|find_different|find_far|find_pauses|linger"
 
 
 def print_verdict(timing: Timing) -> None:

@@ -7,7 +7,6 @@
 #include <regex>
 
 #include "course/course.hpp"
-#include "course/lesson_text.hpp"
 #include "course/own_files.hpp"
 #include "course/parts.hpp"
 #include "course/private_lessons.hpp"
@@ -18,10 +17,11 @@
 #include "model/text.hpp"
 #include "process/scratch_folder.hpp"
 #include "process/toolchain.hpp"
-#include "report/code_lines.hpp"
+#include "reading/code_lines.hpp"
+#include "reading/lesson_text.hpp"
+#include "reading/markdown_text.hpp"
 #include "report/columns.hpp"
 #include "report/finding_text.hpp"
-#include "report/markdown_text.hpp"
 #include "session.hpp"
 #include "support/answer.hpp"
 #include "support/lesson_sizes.hpp"

@@ -9,13 +9,13 @@
 
 #include "authoring/lesson_pictures.hpp"
 #include "authoring/share_chart.hpp"
-#include "authoring/snippet.hpp"
 #include "cli/common/progress_line.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "reading/markdown_text.hpp"
+#include "reading/picture_text.hpp"
+#include "reading/snippet.hpp"
 #include "report/lane_picture.hpp"
-#include "report/markdown_text.hpp"
-#include "report/picture_text.hpp"
 
 namespace warplab::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "authoring/example_figures.hpp"
-#include "course/lesson_text.hpp"
+#include "reading/lesson_text.hpp"
 
 namespace warplab::cli {
 

@@ -4,13 +4,13 @@
 #include <iostream>
 #include <optional>
 
-#include "authoring/reply.hpp"
 #include "cli/check/guidance.hpp"
 #include "cli/common/syntax.hpp"
 #include "cli/student/lesson_page.hpp"
 #include "model/error.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
+#include "reading/reply.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab::cli {

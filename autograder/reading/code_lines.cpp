@@ -1,4 +1,4 @@
-#include "report/code_lines.hpp"
+#include "reading/code_lines.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "authoring/reply.hpp"
+#include "reading/reply.hpp"
 
 #include <fmt/core.h>
 

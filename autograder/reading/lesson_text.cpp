@@ -1,4 +1,4 @@
-#include "course/lesson_text.hpp"
+#include "reading/lesson_text.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,15 +1,15 @@
-#include "course/lesson_text.hpp"
+#include "reading/lesson_text.hpp"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <thread>
 
-#include "authoring/reply.hpp"
 #include "course/progress.hpp"
 #include "course/saves.hpp"
 #include "model/file.hpp"
 #include "process/scratch_folder.hpp"
+#include "reading/reply.hpp"
 
 namespace warplab {
 namespace {

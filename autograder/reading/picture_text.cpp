@@ -1,4 +1,4 @@
-#include "report/picture_text.hpp"
+#include "reading/picture_text.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "model/text.hpp"
+#include "reading/picture_words.hpp"
 #include "report/columns.hpp"
-#include "report/picture_words.hpp"
 #include "report/terminal.hpp"
 
 namespace warplab {

@@ -1,4 +1,4 @@
-#include "authoring/snippet.hpp"
+#include "reading/snippet.hpp"
 
 #include <algorithm>
 #include <vector>

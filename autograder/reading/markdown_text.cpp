@@ -1,4 +1,4 @@
-#include "report/markdown_text.hpp"
+#include "reading/markdown_text.hpp"
 
 #include <fmt/ranges.h>
 
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "model/text.hpp"
-#include "report/code_lines.hpp"
+#include "reading/code_lines.hpp"
 #include "report/columns.hpp"
 
 namespace warplab {

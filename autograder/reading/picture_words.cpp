@@ -1,4 +1,4 @@
-#include "report/picture_words.hpp"
+#include "reading/picture_words.hpp"
 
 #include <fmt/core.h>
 
