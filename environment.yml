@@ -15,7 +15,7 @@ dependencies:
   - clangxx=19.1
   - cmake=4.1
   - ninja=1.13
-  - pkg-config=0.29
+  - pkgconf=2
   - bubblewrap=0.11
   - doxygen=1.18
   - cli11=2.5

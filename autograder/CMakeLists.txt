@@ -10,15 +10,20 @@ function(warplab_hot target)
   target_link_libraries(${target} PRIVATE fmt::fmt nlohmann_json::nlohmann_json cuda_headers ${ARGN})
 endfunction()
 
-# The simulator, and all that watches it. Optimised, one unit would leave the other cores idle.
+# The simulator, and all that watches it.
 warplab_hot(engine)
-foreach(folder IN ITEMS ptx simulator analysis forecast device)
-  if(WARPLAB_OPTIMISE)
-    warplab_unit(engine ${folder} ${folder})
-  else()
-    warplab_unit(engine engine ${folder})
-  endif()
-endforeach()
+set(shared_objects $<TARGET_OBJECTS:engine>)
+if(WARPLAB_OPTIMISE)
+  foreach(folder IN ITEMS ptx simulator analysis forecast device)  # One unit would leave the other cores idle.
+    warplab_unit(engine ${folder} ${folder} EXCEPT forecast/absent.cpp)
+  endforeach()
+  add_library(model OBJECT)
+  warplab_unit(model model model)
+  target_link_libraries(model PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+  list(APPEND shared_objects $<TARGET_OBJECTS:model>)
+else()
+  warplab_unit(engine engine model ptx simulator analysis forecast/sampling forecast/absent.cpp device)
+endif()
 
 set(loops harness/memory_checks.cpp harness/references.cpp harness/wrong/any_order.cpp
           harness/wrong/element_set.cpp harness/wrong/values.cpp)
@@ -26,14 +31,15 @@ warplab_hot(harness_loops GTest::gmock)
 warplab_unit(harness_loops loops ${loops})
 
 # libwarplab.so has all that `check` needs. The programs and the lessons' suites share it.
-add_library(core SHARED $<TARGET_OBJECTS:engine> $<TARGET_OBJECTS:harness_loops>)
-warplab_unit(core core model process course slurm harness grading report cli/common cli/check
+add_library(core SHARED ${shared_objects} $<TARGET_OBJECTS:harness_loops>)
+warplab_unit(core core process course slurm harness grading report cli/common cli/check
              EXCEPT ${loops})
 set_target_properties(core PROPERTIES OUTPUT_NAME warplab)
 target_link_libraries(core
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json GTest::gmock cuda_headers
   PRIVATE tomlplusplus::tomlplusplus PkgConfig::utf8proc CLI11::CLI11 ${CMAKE_DL_LIBS})
-target_link_options(core PRIVATE LINKER:-Bsymbolic-functions)
+# conda's linker does not follow a library's search path to those that it needs in turn.
+target_link_options(core PRIVATE LINKER:-Bsymbolic-functions,--no-undefined INTERFACE LINKER:--allow-shlib-undefined)
 # The toolkit's own nvcc: looking behind a script on the PATH would cost each check a run of it.
 target_compile_definitions(core PRIVATE
   WARPLAB_NVCC="${CUDAToolkit_BIN_DIR}/nvcc" WARPLAB_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}

@@ -29,7 +29,7 @@ requirements:
     - sysroot_linux-64 2.28.*
     - cmake 4.1.*
     - ninja
-    - pkg-config
+    - pkgconf
     - nbclassic 1.*  # For CodeMirror.
   host:
     - cuda-version 13.0.*

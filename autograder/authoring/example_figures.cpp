@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 
+#include "course/building.hpp"
 #include "course/course.hpp"
 #include "course/gpus.hpp"
 #include "course/stored.hpp"
@@ -98,13 +99,15 @@ void keep_figures(const std::filesystem::path& file, const KeptFigures& figures)
 }  // namespace
 
 ExampleRun run_example(const std::filesystem::path& file, bool profiled) {
+  profiled = profiled || text_needs_profile(file);
+  if (profiled) optimise_simulator();
   ExampleRun run{origin_of_figures(file), {}};
   ExplainOptions options{.build = {{file}}};
   const std::filesystem::path folder = file.parent_path();
   const std::filesystem::path root = folder.parent_path().parent_path();
   if (exists(folder / "lesson.toml"))
     options.build.architecture = read_lesson(root, folder.filename()).architecture_for();
-  if (profiled || text_needs_profile(file)) {
+  if (profiled) {
     options.gpu = target_machine(root, "");
     options.on_requests = [&](const RequestRecord& record) { run.requests = record; };
     run.requests.emplace();

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "forecast/listing.hpp"
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 
 namespace warplab::forecast {
 

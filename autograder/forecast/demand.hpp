@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 
 namespace warplab::forecast {
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 #include "model/forecast.hpp"
 #include "model/program.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 
 /// The ways in which blocks depend on each other, which one multiprocessor cannot see.
 namespace warplab::forecast {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "analysis/writers.hpp"
-#include "forecast/sampler.hpp"
+#include "forecast/sampling/sampler.hpp"
 #include "harness/element.hpp"
 #include "harness/references.hpp"
 #include "harness/wrong/wrong_output.hpp"

@@ -20,9 +20,9 @@ warplab_hot(runtime_loops)
 warplab_unit(runtime_loops loops ${loops})
 
 # It is loaded into a user's program, so it has its own copy of what it needs, and shows none of that.
-add_library(stand_in_runtime SHARED $<TARGET_OBJECTS:engine> $<TARGET_OBJECTS:runtime_loops>
+add_library(stand_in_runtime SHARED ${shared_objects} $<TARGET_OBJECTS:runtime_loops>
             api_harmless.cpp "${CMAKE_CURRENT_BINARY_DIR}/missing_calls.cpp")
-warplab_unit(stand_in_runtime runtime model runtime EXCEPT ${loops} runtime/api_harmless.cpp)
+warplab_unit(stand_in_runtime runtime runtime EXCEPT ${loops} runtime/api_harmless.cpp)
 target_link_libraries(stand_in_runtime PRIVATE fmt::fmt nlohmann_json::nlohmann_json cuda_headers ${CMAKE_DL_LIBS})
 target_link_options(stand_in_runtime PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(stand_in_runtime PROPERTIES OUTPUT_NAME warplab_runtime)

@@ -13,7 +13,7 @@
 #include "analysis/fault_checks.hpp"
 #include "device/simulated_device.hpp"
 #include "forecast/forecaster.hpp"
-#include "forecast/sampler.hpp"
+#include "forecast/sampling/sampler.hpp"
 #include "model/file.hpp"
 #include "model/text.hpp"
 #include "runtime/address_space.hpp"

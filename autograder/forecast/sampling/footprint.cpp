@@ -1,4 +1,4 @@
-#include "forecast/footprint.hpp"
+#include "forecast/sampling/footprint.hpp"
 
 #include <algorithm>
 

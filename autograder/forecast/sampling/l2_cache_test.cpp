@@ -1,4 +1,4 @@
-#include "forecast/l2_cache.hpp"
+#include "forecast/sampling/l2_cache.hpp"
 
 #include <gmock/gmock.h>
 

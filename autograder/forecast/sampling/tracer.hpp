@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "forecast/kernel_code.hpp"
+#include "forecast/sampling/kernel_code.hpp"
 #include "simulator/observer.hpp"
 
 namespace warplab::forecast {

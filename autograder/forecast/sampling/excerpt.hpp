@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 
 namespace warplab::forecast {
 

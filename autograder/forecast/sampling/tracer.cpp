@@ -1,4 +1,4 @@
-#include "forecast/tracer.hpp"
+#include "forecast/sampling/tracer.hpp"
 
 #include <algorithm>
 #include <bit>

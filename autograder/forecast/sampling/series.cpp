@@ -1,4 +1,4 @@
-#include "forecast/series.hpp"
+#include "forecast/sampling/series.hpp"
 
 #include <cmath>
 

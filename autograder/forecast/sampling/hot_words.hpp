@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 #include "simulator/observer.hpp"
 
 namespace warplab::forecast {

@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "forecast/footprint.hpp"
-#include "forecast/hot_words.hpp"
-#include "forecast/tracer.hpp"
+#include "forecast/sampling/footprint.hpp"
+#include "forecast/sampling/hot_words.hpp"
+#include "forecast/sampling/tracer.hpp"
 
 namespace warplab::forecast {
 

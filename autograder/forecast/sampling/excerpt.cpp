@@ -1,4 +1,4 @@
-#include "forecast/excerpt.hpp"
+#include "forecast/sampling/excerpt.hpp"
 
 #include <algorithm>
 #include <cmath>

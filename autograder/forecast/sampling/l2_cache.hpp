@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 
 namespace warplab::forecast {
 

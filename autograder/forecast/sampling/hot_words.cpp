@@ -1,4 +1,4 @@
-#include "forecast/hot_words.hpp"
+#include "forecast/sampling/hot_words.hpp"
 
 #include <algorithm>
 #include <ranges>

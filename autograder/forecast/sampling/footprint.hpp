@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "forecast/l2_cache.hpp"
+#include "forecast/sampling/l2_cache.hpp"
 #include "model/machine.hpp"
 #include "simulator/observer.hpp"
 

@@ -1,4 +1,4 @@
-#include "forecast/kernel_code.hpp"
+#include "forecast/sampling/kernel_code.hpp"
 
 #include <algorithm>
 

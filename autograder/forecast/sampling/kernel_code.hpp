@@ -1,6 +1,6 @@
 #pragma once
 
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 #include "simulator/kernel.hpp"
 
 namespace warplab::forecast {

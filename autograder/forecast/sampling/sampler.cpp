@@ -1,4 +1,4 @@
-#include "forecast/sampler.hpp"
+#include "forecast/sampling/sampler.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 
 #include "analysis/tracers.hpp"
 #include "forecast/constants.hpp"
-#include "forecast/excerpt.hpp"
-#include "forecast/series.hpp"
+#include "forecast/sampling/excerpt.hpp"
+#include "forecast/sampling/series.hpp"
 #include "simulator/executor.hpp"
 
 namespace warplab::forecast {

@@ -1,4 +1,4 @@
-#include "forecast/sample.hpp"
+#include "forecast/sampling/sample.hpp"
 
 #include <cmath>
 #include <numeric>
