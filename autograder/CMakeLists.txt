@@ -36,10 +36,9 @@ warplab_unit(core core process course slurm harness grading report cli/common cl
              EXCEPT ${loops})
 set_target_properties(core PROPERTIES OUTPUT_NAME warplab)
 target_link_libraries(core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json GTest::gmock cuda_headers
-  PRIVATE tomlplusplus::tomlplusplus PkgConfig::utf8proc CLI11::CLI11 ${CMAKE_DL_LIBS})
-# conda's linker does not follow a library's search path to those that it needs in turn.
-target_link_options(core PRIVATE LINKER:-Bsymbolic-functions,--no-undefined INTERFACE LINKER:--allow-shlib-undefined)
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json GTest::gmock cuda_headers tomlplusplus::tomlplusplus PkgConfig::utf8proc
+  PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
+target_link_options(core PRIVATE LINKER:-Bsymbolic-functions,--no-undefined)
 # The toolkit's own nvcc: looking behind a script on the PATH would cost each check a run of it.
 target_compile_definitions(core PRIVATE
   WARPLAB_NVCC="${CUDAToolkit_BIN_DIR}/nvcc" WARPLAB_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
@@ -72,7 +71,7 @@ warplab_unit(tools rest markdown reading explain authoring packaging site)
 warplab_hot(likeness)
 warplab_unit(likeness likeness likeness)
 target_sources(tools PRIVATE $<TARGET_OBJECTS:likeness>)
-target_link_libraries(tools PUBLIC core LibArchive::LibArchive yaml-cpp::yaml-cpp PkgConfig::cmark PkgConfig::utf8proc
+target_link_libraries(tools PUBLIC core LibArchive::LibArchive yaml-cpp::yaml-cpp PkgConfig::cmark
                       OpenSSL::Crypto pugixml::pugixml $<$<BOOL:${WARPLAB_ICONV}>:${WARPLAB_ICONV}>)
 target_compile_definitions(tools PRIVATE WARPLAB_VERSION="${PROJECT_VERSION}")
 
