@@ -12,6 +12,7 @@ option(CMAKE_UNITY_BUILD "Build many files as one unit: quicker from scratch, sl
 option(WARPLAB_OPTIMISE "Optimise the simulator, as all but a first verdict needs" ON)
 option(WARPLAB_TESTS "Build the project's tests and benchmarks, which students do not need" ON)
 option(WARPLAB_SERVER "Build the program behind `serve` and `check --remote`, as the tests always do" OFF)
+set(WARPLAB_INSTALLED_TOOLS "" CACHE STRING "For a package: the way from the installed copy to nvcc, g++ and addr2line")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -40,9 +40,13 @@ target_link_libraries(core
   PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
 target_link_options(core PRIVATE LINKER:-Bsymbolic-functions,--no-undefined)
 # The toolkit's own nvcc: looking behind a script on the PATH would cost each check a run of it.
+set(tools "${CUDAToolkit_BIN_DIR}/nvcc" "${WARPLAB_HOST_CXX}" "${WARPLAB_ADDR2LINE}")
+if(WARPLAB_INSTALLED_TOOLS)
+  list(TRANSFORM tools REPLACE ".*/" "${WARPLAB_INSTALLED_TOOLS}/")
+endif()
+list(POP_FRONT tools nvcc cxx addr2line)
 target_compile_definitions(core PRIVATE
-  WARPLAB_NVCC="${CUDAToolkit_BIN_DIR}/nvcc" WARPLAB_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
-  WARPLAB_CXX="${WARPLAB_HOST_CXX}" WARPLAB_ADDR2LINE="${WARPLAB_ADDR2LINE}"
+  WARPLAB_NVCC="${nvcc}" WARPLAB_CXX="${cxx}" WARPLAB_ADDR2LINE="${addr2line}" WARPLAB_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
   WARPLAB_BUILT_FROM="${PROJECT_SOURCE_DIR}" WARPLAB_VERSION="${PROJECT_VERSION}")
 warplab_install(core lib/warplab)
 

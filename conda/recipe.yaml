@@ -9,13 +9,15 @@ source:
 build:
   number: 0
   skip: not (linux and x86_64)
+  # The programs find all by relative paths. Rewriting a header's path in them would spoil the strings that share its end.
+  prefix_detection:
+    ignore: true
   script:
     - export CXX=clang++ CUDAToolkit_ROOT="$PREFIX"
-    - unset CXXFLAGS LDFLAGS
-    # The compilers are those of the user's environment, so it is their paths that the program keeps.
+    - unset CXXFLAGS LDFLAGS NVCC_PREPEND_FLAGS
     - >
       cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$PREFIX" -DWARPLAB_TESTS=OFF -DWARPLAB_SERVER=ON -DWARPLAB_AVX2=ON
-      -DWARPLAB_HOST_CXX="$PREFIX/bin/g++" -DWARPLAB_ADDR2LINE="$PREFIX/bin/addr2line"
+      -DWARPLAB_HOST_CXX="$PREFIX/bin/g++" -DWARPLAB_INSTALLED_TOOLS=../../bin
       -DWARPLAB_CODEMIRROR="$(find "$BUILD_PREFIX" -type d -path '*/components/codemirror' -print -quit)"
     - cmake --build build --parallel "$CPU_COUNT"
     # Without the libraries that a bundle has, which conda provides.

@@ -14,8 +14,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// In a package, `built_with` starts from the installed copy.
 fs::path find_tool(const fs::path& built_with, const std::string& name) {
-  return access(built_with.c_str(), X_OK) == 0 ? built_with : find_on_path(name);
+  const fs::path tool = (prefix_folder() / built_with).lexically_normal();
+  return access(tool.c_str(), X_OK) == 0 ? tool : find_on_path(name);
 }
 
 /// What follows `mark` on a line that nvcc prints.

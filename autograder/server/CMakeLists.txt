@@ -1,6 +1,6 @@
 add_library(serving STATIC)
 warplab_unit(serving server server)
-target_link_libraries(serving PUBLIC tools httplib::httplib OpenSSL::SSL)
+target_link_libraries(serving PUBLIC tools httplib::httplib OpenSSL::SSL anl)  # httplib needs that before glibc 2.34.
 
 add_executable(server server_main.cpp)
 target_link_libraries(server PRIVATE serving)
