@@ -12,16 +12,9 @@
 namespace warplab {
 namespace {
 
-/// The launcher names its own process, since children inherit the variable.
-bool may_build() {
-  const char* launched = std::getenv("WARPLAB_LAUNCHED");
-  return launched != nullptr && launched == std::to_string(getpid());
-}
-
 void build_targets(std::vector<std::string> targets) {
-  if (!may_build() || targets.empty()) return;
-  const std::filesystem::path launcher = prefix_folder().parent_path().parent_path() / "warplab";
-  targets.insert(targets.begin(), {find_on_path("bash"), launcher, "--build"});
+  if (!launcher() || targets.empty()) return;
+  targets.insert(targets.begin(), {find_on_path("bash"), *launcher(), "--build"});
   if (!run({.arguments = targets, .interactive = true}, std::chrono::hours(24)).exit.succeeded())
     throw Error("a part that this needs does not build. The whole log is in .warplab/build.log");
 }
@@ -51,8 +44,15 @@ void build_suites(const std::vector<Lesson>& lessons) {
 
 }  // namespace
 
+std::optional<std::filesystem::path> launcher() {
+  const char* launched =
+      std::getenv("WARPLAB_LAUNCHED");  // A process's id, since children inherit it.
+  if (launched == nullptr || launched != std::to_string(getpid())) return std::nullopt;
+  return prefix_folder().parent_path().parent_path() / "warplab";
+}
+
 bool simulator_is_optimised() {
-  return !may_build() || std::filesystem::exists(prefix_folder() / "optimised");
+  return !launcher() || std::filesystem::exists(prefix_folder() / "optimised");
 }
 
 void optimise_simulator() {

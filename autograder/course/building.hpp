@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,9 @@
 /// In a clone, the launcher builds only what a first verdict needs, and the process that it starts
 /// asks for the rest here. No other process builds anything, and an installed copy has it all.
 namespace warplab {
+
+/// The one that started this very process, if one did.
+std::optional<std::filesystem::path> launcher();
 
 /// False until the simulator has been built a second time, to run the large sizes at its real
 /// speed.

@@ -7,6 +7,7 @@
 #include <regex>
 #include <set>
 
+#include "course/building.hpp"
 #include "course/installation.hpp"
 #include "course/profile.hpp"
 #include "course/stub.hpp"
@@ -175,7 +176,9 @@ FileSet started_course(const Course& course) {
   add_if_present(files, own_folder(), "README.md");
   add_if_present(files, sources_folder(), ".gitignore");
   add_folder(files, own_folder(), "docs");
-  files.merge(from_templates("init", {{"program", shell_word(warplab_program().string())}}));
+  const std::string program = launcher() ? "bash " + shell_word(launcher()->string())
+                                         : shell_word(warplab_program().string());
+  files.merge(from_templates("init", {{"program", program}}));
   return files;
 }
 
