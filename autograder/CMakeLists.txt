@@ -108,8 +108,9 @@ if(WARPLAB_SERVER OR WARPLAB_TESTS)
   add_subdirectory(server)
 endif()
 
-# A first verdict runs no answer in a sandbox, and calibrates no GPU.
+# `check` uses no sandbox, and a first verdict times nothing.
 add_dependencies(warplab stand_in_runtime gpu_tools)
+add_dependencies(commands confine)
 if(WARPLAB_OPTIMISE)
-  add_dependencies(warplab confine probes)
+  add_dependencies(warplab probes)
 endif()

@@ -30,6 +30,10 @@ endif()
 add_compile_options(-O0)
 set(WARPLAB_HOT_OPTIONS $<$<BOOL:${WARPLAB_OPTIMISE}>:-O3> -fno-strict-aliasing -fno-math-errno
                         -fno-trapping-math -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  # It would unroll a loop over 32 lanes before it had made vectors of it.
+  list(APPEND WARPLAB_HOT_OPTIONS "SHELL:-mllvm -unroll-full-max-count=16")
+endif()
 
 check_cxx_source_runs([[int main() { return !__builtin_cpu_supports("avx2") ||
                                             !__builtin_cpu_supports("bmi2"); }]] WARPLAB_AVX2)

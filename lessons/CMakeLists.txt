@@ -64,7 +64,8 @@ foreach(manifest IN LISTS manifests private_lessons)
   if(manifest IN_LIST private_lessons)
     set(if_built OPTIONAL)
     # So that warplab can tell which copy the suite was built from.
-    configure_file("${folder}/suite.cpp" "${suite}.cpp" COPYONLY)
+    add_custom_command(TARGET ${lesson}-suite POST_BUILD VERBATIM
+                       COMMAND "${CMAKE_COMMAND}" -E copy "${folder}/suite.cpp" "${suite}.cpp")
     install(FILES "${folder}/suite.cpp" DESTINATION lib/warplab RENAME ${lesson}-suite.cpp)
   else()
     add_dependencies(without_private_lessons ${lesson}-suite)

@@ -114,10 +114,13 @@ std::optional<LessonResult> early_failure(const Lesson& lesson, const std::files
   options.patience = std::chrono::seconds(15);
   const auto give_up = [](const auto&...) { throw Error("the large sizes follow"); };
   try {
-    return run_suite_twice_if_killed(lesson, file, options, {give_up, give_up});
-  } catch (const Error&) {
-    return std::nullopt;
+    LessonResult result = run_suite_twice_if_killed(lesson, file, options, {give_up, give_up});
+    for (const Check early : {Check::compiles, Check::correct, Check::safe}) {
+      if (result[early].status == Status::fail) return result;
+    }
+  } catch (const Error&) {  // If it was not the wait, it comes again.
   }
+  return std::nullopt;
 }
 
 }  // namespace

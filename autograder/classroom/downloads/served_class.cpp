@@ -19,19 +19,13 @@ std::chrono::sys_seconds time_sent(const SentAnswer& answer) {
   return std::chrono::sys_seconds(std::chrono::seconds(answer.time));
 }
 
-/// The last attempt at a lesson of those that `may_count`. The untouched exercise displaces no
-/// answer.
-template <typename Predicate>
+/// Null if there is none.
 const Attempt* last_attempt(const std::vector<Attempt>& attempts, const Lesson& lesson,
-                            Predicate may_count) {
-  const std::string stub = pristine_stub(lesson);
-  const Attempt* last = nullptr;
-  for (const Attempt& attempt : attempts) {
-    if (attempt.answer.lesson == lesson.name && may_count(attempt) &&
-        (last == nullptr || attempt.answer.source != stub))
-      last = &attempt;
-  }
-  return last;
+                            bool late_too) {
+  const auto last = std::find_if(attempts.rbegin(), attempts.rend(), [&](const Attempt& attempt) {
+    return attempt.answer.lesson == lesson.name && (late_too || !attempt.is_late);
+  });
+  return last == attempts.rend() ? nullptr : &*last;
 }
 
 bool differ(const SentAnswer& one, const SentAnswer& other) {
@@ -46,9 +40,8 @@ void take_answers(Submission& student, const std::vector<Attempt>& attempts,
   const bool tells_of_late = student.cut && student.cut->takes_late_work && !student.cut->settled;
   std::filesystem::create_directories(folder);
   for (const Lesson& lesson : lessons) {
-    const Attempt* last = last_attempt(attempts, lesson, [](const Attempt&) { return true; });
-    const Attempt* counted = last_attempt(
-        attempts, lesson, [&](const Attempt& attempt) { return takes_late || !attempt.is_late; });
+    const Attempt* last = last_attempt(attempts, lesson, true);
+    const Attempt* counted = last_attempt(attempts, lesson, takes_late);
     if (tells_of_late && last != nullptr &&
         (counted == nullptr || differ(counted->answer, last->answer))) {
       student.attention.push_back(
@@ -77,6 +70,9 @@ Intake served_submissions(const ServerState& state, const std::vector<Lesson>& l
   Accounts accounts = state.read_accounts();
   if (!accounts.is_class) throw Error("it is the state of a server for one person, not a class");
   std::ranges::sort(accounts.students, {}, &Account::id);
+  std::map<std::string, std::string>
+      stubs;  // To check the untouched exercise is to hand in nothing.
+  for (const Lesson& lesson : lessons) stubs[lesson.name] = pristine_stub(lesson);
   Intake intake;
   for (const Account& account : accounts.students) {
     const std::vector<AttemptFolder> folders = state.attempts(account.id);
@@ -91,7 +87,7 @@ Intake served_submissions(const ServerState& state, const std::vector<Lesson>& l
     for (const AttemptFolder& folder : folders) {
       SentAnswer answer = folder.read_answer();
       const bool is_late = student.cut && time_sent(answer) > student.cut->time;
-      if (std::ranges::count(lessons, answer.lesson, &Lesson::name) != 0)
+      if (stubs.contains(answer.lesson) && answer.source != stubs.at(answer.lesson))
         attempts.push_back({folder.number(), std::move(answer), is_late});
     }
     take_answers(student, attempts, lessons, answers_in(work_folder) / student.file_name);

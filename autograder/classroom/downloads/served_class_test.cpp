@@ -51,10 +51,14 @@ TEST_F(ServedClass, WorkThatIsAllLateCountsUntilTheInstructorHasSetTheDays) {
   EXPECT_THAT(taken(true).files, testing::IsEmpty());
 }
 
-TEST_F(ServedClass, TheUntouchedExerciseDisplacesNoAnswer) {
-  send(0, due - 1, "mine");
+TEST_F(ServedClass, TheUntouchedExerciseIsNoAnswer) {
   send(0, due, pristine_stub(lessons_[0]));
-  EXPECT_EQ(read_file(taken().files.at(lessons_[0].name).path), "mine");
+  send(0, due + 1, "mine");
+  for (const int lesson : {0, 1}) send(lesson, late, pristine_stub(lessons_[lesson]));
+  const Submission student = taken();
+  EXPECT_EQ(read_file(student.files.at(lessons_[0].name).path), "mine");
+  EXPECT_EQ(student.submitted->time_since_epoch().count(), due + 1);
+  EXPECT_THAT(student.attention, testing::IsEmpty());
 }
 
 TEST_F(ServedClass, ANewAttemptNeverTakesTheFolderOfAnother) {

@@ -21,7 +21,6 @@ bool is_recent(const std::filesystem::path& file) {
 }  // namespace
 
 Machine probed_gpu() {
-  optimise_simulator();  // The probes are built with it.
   Machine gpu = gpu_properties();
   const FileLock turn(gpu_lock_name());
   turn.hold(FileLock::Mode::exclusive);
@@ -53,6 +52,7 @@ void calibrate_if_needed(const Lesson& lesson, const std::string& gpu, bool insi
                lesson.number);
     return;
   }
+  optimise_simulator();  // The probes are built with it.
   fmt::print(stderr, "Timing the solutions of lesson {} on the {}, once, to set its threshold.\n",
              lesson.number, gpu);
   try_to("calibrate", [&] {

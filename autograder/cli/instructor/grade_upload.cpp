@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/common/syntax.hpp"
+#include "course/building.hpp"
 #include "model/text.hpp"
 #include "packaging/upload.hpp"
 
@@ -14,10 +15,11 @@ struct GradeUploadArguments : PlatformArguments {
 };
 
 int run_grade_upload(const GradeUploadArguments& arguments) {
+  const Assignment assignment = chosen_coursework(arguments).assignment;
+  if (launcher()) require_suites(assignment.lessons);  // Otherwise the results say what is missing.
   const UploadJob upload{after(std::chrono::seconds(arguments.seconds)),
                          upload_platform_named(arguments.platform), arguments.upload,
                          std::filesystem::absolute(arguments.results), arguments.count_forecast()};
-  const Assignment assignment = chosen_coursework(arguments).assignment;
   const Sandbox sandbox = begin_upload(upload, assignment, arguments.no_sandbox);
   warn_of_other_nvcc(assignment);
   const std::size_t answers = check_upload(upload, assignment, sandbox);
