@@ -1,9 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-# Clang 19 builds warplab in half of GCC's time, and 22 takes a third longer than 19. Answers are
-# compiled by nvcc and GCC either way.
-if(NOT DEFINED ENV{CXX})
-  find_program(CMAKE_CXX_COMPILER NAMES clang++-19 clang++-20 clang++-21 clang++-22 g++ REQUIRED)
-endif()
+include(cmake/compiler.cmake)
 # Raise the version with any change to how answers are judged: `grade` then checks a class again.
 project(warplab VERSION 0.7.0 LANGUAGES CXX)
 

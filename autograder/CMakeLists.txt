@@ -36,15 +36,16 @@ warplab_unit(core core process course slurm harness grading report cli/common cl
              EXCEPT ${loops})
 set_target_properties(core PROPERTIES OUTPUT_NAME warplab)
 target_link_libraries(core
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json GTest::gmock cuda_headers tomlplusplus::tomlplusplus PkgConfig::utf8proc
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json GTest::gmock cuda_headers
+         tomlplusplus::tomlplusplus PkgConfig::utf8proc
   PRIVATE CLI11::CLI11 ${CMAKE_DL_LIBS})
 target_link_options(core PRIVATE LINKER:-Bsymbolic-functions,--no-undefined)
 # The toolkit's own nvcc: looking behind a script on the PATH would cost each check a run of it.
-set(tools "${CUDAToolkit_BIN_DIR}/nvcc" "${WARPLAB_HOST_CXX}" "${WARPLAB_ADDR2LINE}")
+set(paths "${CUDAToolkit_BIN_DIR}/nvcc" "${WARPLAB_HOST_CXX}" "${WARPLAB_ADDR2LINE}")
 if(WARPLAB_INSTALLED_TOOLS)
-  list(TRANSFORM tools REPLACE ".*/" "${WARPLAB_INSTALLED_TOOLS}/")
+  list(TRANSFORM paths REPLACE ".*/" "${WARPLAB_INSTALLED_TOOLS}/")
 endif()
-list(POP_FRONT tools nvcc cxx addr2line)
+list(POP_FRONT paths nvcc cxx addr2line)
 target_compile_definitions(core PRIVATE
   WARPLAB_NVCC="${nvcc}" WARPLAB_CXX="${cxx}" WARPLAB_ADDR2LINE="${addr2line}" WARPLAB_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
   WARPLAB_BUILT_FROM="${PROJECT_SOURCE_DIR}" WARPLAB_VERSION="${PROJECT_VERSION}")

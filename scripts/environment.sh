@@ -37,7 +37,7 @@ fetch_micromamba() {
   local url=https://github.com/mamba-org/micromamba-releases/releases/download/2.9.0-0/micromamba-$platform
   say "Fetching micromamba, a package manager in one file of about 20 MB, from $url"
   if command -v curl >/dev/null; then
-    curl --fail --location --no-progress-meter --output "$target.part" "$url" >&2
+    curl --fail --location --silent --show-error --output "$target.part" "$url" >&2
   else
     wget --output-document "$target.part" "$url" >&2
   fi || die "cannot fetch micromamba. Check the network, or install micromamba, mamba or conda"
