@@ -62,15 +62,8 @@ u16 half_from_double(double value, bool brain) {
 }
 
 double double_from_half(u16 bits, bool brain) {
-  const HalfFormat format(brain);
-  const int magnitude = bits & half_nan;
-  if (magnitude > format.infinity()) return std::numeric_limits<double>::quiet_NaN();
-  const int field = std::max(magnitude >> format.fraction_bits, 1);
-  const double value = magnitude == format.infinity()
-                           ? std::numeric_limits<double>::infinity()
-                           : std::ldexp(magnitude - ((field - 1) << format.fraction_bits),
-                                        field - format.bias - format.fraction_bits);
-  return (bits & half_sign) != 0 ? -value : value;
+  const float value = brain ? float_from_brain(bits) : float_from_half(bits);
+  return std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value;
 }
 
 Register unpack_real(Emitter& out, Register value, ptx::Type type, bool flush, int part) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "simulator/decode/emitter.hpp"
 
 /// What the floating-point instructions share. Half precision is computed as double and then
@@ -9,6 +11,21 @@ namespace warplab::sim {
 /// IEEE half precision, or with `brain` bfloat16. Rounds in the current <cfenv> mode.
 u16 half_from_double(double value, bool brain);
 double double_from_half(u16 bits, bool brain);
+
+/// These keep a NaN's bits, and a loop over them is a vector loop.
+inline float float_from_brain(u32 bits) {
+  return std::bit_cast<float>(bits << 16);
+}
+
+inline float float_from_half(u32 bits) {
+  constexpr u32 infinity = 0x7c00;
+  const u32 size = bits & 0x7fff;
+  // Adding moves the exponent's bias. A subnormal half is a count of 2^-24.
+  const float finite = size < 0x400 ? static_cast<float>(static_cast<int>(size)) * 0x1p-24F
+                                    : std::bit_cast<float>((size << 13) + (112 << 23));
+  const u32 wide = size >= infinity ? size << 13 | 0x7f800000 : std::bit_cast<u32>(finite);
+  return std::bit_cast<float>(wide | (bits & 0x8000) << 16);
+}
 
 /// Rounds in a <cfenv> mode, or with `ties_away` as `.rna` does.
 inline constexpr int ties_away = -1;

@@ -25,16 +25,6 @@ constexpr int least_exponent = -133;
 template <typename T>
 using Column = std::array<T, product_rows>;
 
-float float_from_half(u32 half) {
-  constexpr u32 infinity = 0x7c00;
-  const u32 size = half & 0x7fff;
-  // Multiplying moves the exponent's bias. A subnormal half is a count of 2^-24.
-  const float finite = size < 0x400 ? static_cast<float>(static_cast<int>(size)) * 0x1p-24F
-                                    : std::bit_cast<float>((size << 13) + (112 << 23));
-  const u32 bits = size >= infinity ? size << 13 | 0x7f800000 : std::bit_cast<u32>(finite);
-  return std::bit_cast<float>(bits | (half & 0x8000) << 16);
-}
-
 /// The numbers of a register, lane after lane. For a tile, that is row after row.
 template <typename Value>
 void read_numbers(const u32* cells, Number number, Value* values) {
@@ -48,9 +38,9 @@ void read_numbers(const u32* cells, Number number, Value* values) {
     if (number == Number::s8) return each(s8{}, whole);
     return number == Number::u8 ? each(u8{}, whole) : each(s32{}, whole);
   } else if (number == Number::f16) {
-    each(u16{}, [](u32 half) { return float_from_half(half); });
+    each(u16{}, [](u32 bits) { return float_from_half(bits); });
   } else if (number == Number::bf16) {
-    each(u16{}, [](u32 half) { return std::bit_cast<float>(half << 16); });
+    each(u16{}, [](u32 bits) { return float_from_brain(bits); });
   } else {
     const u32 kept = number == Number::tf32 ? ~0U << 13 : ~0U;
     each(u32{}, [kept](u32 word) { return std::bit_cast<float>(word & kept); });
