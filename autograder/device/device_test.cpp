@@ -176,7 +176,7 @@ TEST(Sampling, MeasuresAgainIfTheGpuWasSharedForAMoment) {
 TEST(LaunchRules, AllowTheLimitsAndNothingPastThem) {
   const KernelProperties kernel{.max_dynamic_shared = 1000};
   const auto refused = [&](Dim3 grid, Dim3 block, std::uint64_t shared = 0) {
-    return launch_fault({{0, "kernel"}, grid, block, shared}, kernel).has_value();
+    return size_fault({{0, "kernel"}, grid, block, shared}, kernel).has_value();
   };
   EXPECT_FALSE(refused({0x7fffffff, 65535, 1}, {16, 1, 64}, 1000));
   EXPECT_TRUE(refused({0x80000000, 1, 1}, {}));

@@ -69,7 +69,7 @@ std::optional<Finding> cluster_fault(const Launch& launch, const KernelPropertie
   return std::nullopt;
 }
 
-std::optional<Finding> launch_fault(const Launch& launch, const KernelProperties& kernel) {
+std::optional<Finding> size_fault(const Launch& launch, const KernelProperties& kernel) {
   const auto refuse = std::bind_front(refusal, std::cref(launch));
   const char* const smaller_blocks =
       "Use blocks of a fixed size, such as 256 threads, and more of them.";
@@ -105,7 +105,7 @@ std::optional<Finding> launch_fault(const Launch& launch, const KernelProperties
                               kernel.architecture,
                               Architecture{kernel.architecture}.shared_per_block() >> 10));
   }
-  return cluster_fault(launch, kernel);
+  return std::nullopt;
 }
 
 }  // namespace warplab

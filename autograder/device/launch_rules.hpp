@@ -9,10 +9,10 @@
 
 namespace warplab {
 
-/// The `launch` finding for a launch that a GPU would refuse, or nothing.
-std::optional<Finding> launch_fault(const Launch& launch, const KernelProperties& kernel);
+/// The `launch` finding for a grid, a block or shared memory that a GPU would refuse, or nothing.
+std::optional<Finding> size_fault(const Launch& launch, const KernelProperties& kernel);
 
-/// The part of that which is about the launch's clusters.
+/// The same for a launch's clusters, which a GPU looks at next.
 std::optional<Finding> cluster_fault(const Launch& launch, const KernelProperties& kernel);
 
 /// `known`, with what the kernel's own text says about its clusters.

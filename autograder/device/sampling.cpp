@@ -117,7 +117,7 @@ Measurement measure_between_pauses(const TakeSample& take_sample, std::uint64_t 
 Measurement measure(const TakeSample& take_sample, std::uint64_t bytes, double threshold,
                     const std::function<ClockWatch()>& watch) {
   const auto attempt = [&] {
-    const Measurement own = measure_once(take_sample, bytes, threshold);
+    Measurement own = measure_once(take_sample, bytes, threshold);
     const ClockWatch seen = watch();
     if (seen.is_quiet()) return own;
     if (seen.shows_another_program()) return Measurement{own.bandwidth, Status::unmeasured, true};

@@ -136,7 +136,8 @@ void SimulatedDevice::poison(Extent extent, std::uint64_t seed) {
 
 void SimulatedDevice::launch(const Launch& launch) {
   const KernelProperties needs = describe(launch.kernel);
-  if (const auto fault = launch_fault(launch, needs)) throw Halt(*fault);
+  if (const auto fault = size_fault(launch, needs)) throw Halt(*fault);
+  if (const auto fault = cluster_fault(launch, needs)) throw Halt(*fault);
   const int each =
       target_.occupancy(needs, static_cast<int>(launch.block.count()), launch.shared_bytes).blocks;
   const auto resident = static_cast<std::uint64_t>(std::max(each, 1)) * target_.multiprocessors;

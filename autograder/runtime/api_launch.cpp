@@ -37,14 +37,16 @@ cudaError_t with_kernel(const void* function, Body body) {
 }
 
 cudaError_t refusal(const Launch& launch, const KernelProperties& kernel) {
-  if (std::optional<Finding> fault = launch_fault(launch, kernel)) {
-    const std::optional<Finding> of_cluster = cluster_fault(launch, kernel);
+  if (const std::optional<Finding> fault = size_fault(launch, kernel)) {
     driver().report(*fault);
-    if (of_cluster && of_cluster->message == fault->message) return cudaErrorInvalidClusterSize;
     const bool only_shared =
         launch.shared_bytes > static_cast<std::uint64_t>(kernel.max_dynamic_shared);
     return CUDART_VERSION >= 13000 || only_shared ? cudaErrorInvalidValue
                                                   : cudaErrorInvalidConfiguration;
+  }
+  if (const std::optional<Finding> fault = cluster_fault(launch, kernel)) {
+    driver().report(*fault);
+    return cudaErrorInvalidClusterSize;
   }
   if (!launch.cooperative) return cudaSuccess;
   const std::uint64_t fitting =

@@ -125,6 +125,7 @@ struct MemoryForm {
   std::int64_t offset = 0;
 
   [[nodiscard]] int bytes() const { return element_bytes * elements; }
+  [[nodiscard]] bool by_engine() const { return engine != Engine::none; }
 };
 
 /// A copy between a block's shared memory, the *inner* end, and the *outer* one.

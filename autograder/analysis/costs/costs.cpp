@@ -108,8 +108,7 @@ void Costs::on_access(const sim::Access& access) {
   if (access.pieces.empty() || (op.memory.plumbing && space != Space::constant)) return;
   if (space == Space::local && !stack_in_memory_) return;
   // These reach shared memory by ways of their own, and no choice of lanes changes what they cost.
-  if (op.memory.mbarrier || (space == Space::shared && op.memory.engine != sim::Engine::none))
-    return;
+  if (op.memory.mbarrier || (space == Space::shared && op.memory.by_engine())) return;
 
   OpCosts& costs = (*ops_)[kernel_->index_of(op)];
   Tally& tally = tally_of(access, space, costs);

@@ -24,7 +24,7 @@ void ClusterExits::on_access(const sim::Access& access) {
     }
     const Visit visit{access.op,
                       {warp.block->index, warp.index, access.thread_of(lane), order_.now(),
-                       access.op->memory.engine != sim::Engine::none},
+                       access.op->memory.by_engine()},
                       access.offsets[lane]};
     if (owner.live_threads == 0) {
       report(visit, owner);

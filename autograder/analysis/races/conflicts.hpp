@@ -12,7 +12,7 @@
 namespace warplab {
 
 inline bool is_engine_load(const sim::Op& op) {
-  return op.memory.engine != sim::Engine::none && op.action == sim::Action::load;
+  return op.memory.by_engine() && op.action == sim::Action::load;
 }
 
 /// One warp's access to one region, and all that it is checked against.

@@ -39,8 +39,7 @@ void mark_discardable_loads(const ValueFlow& flow, KernelRoles& roles) {
     bool result_used = false;
     for (const sim::Register output : op.outputs) result_used |= used.erase(output.row) != 0;
     role.discardable = op.action == Action::load && !result_used && !role.reads_flag() &&
-                       op.memory.engine == sim::Engine::none &&
-                       (!op.ordering.strong || op.ordering.is_volatile);
+                       !op.memory.by_engine() && (!op.ordering.strong || op.ordering.is_volatile);
     if (op.action == Action::compute) {
       role.keeps = flow.sets_variable(op);
       role.selects =

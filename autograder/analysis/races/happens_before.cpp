@@ -178,8 +178,7 @@ void HappensBefore::on_access(const sim::Access& access) {
     return for_each_word(
         access, [&](const std::uint8_t* word, Mask lanes) { use_mbarrier(access, word, lanes); });
   }
-  if (!op.ordering.strong || !roles_->has_strong_reads || op.memory.engine != sim::Engine::none)
-    return;
+  if (!op.ordering.strong || !roles_->has_strong_reads || op.memory.by_engine()) return;
   if (op.ordering.release) release(*access.warp, access.lanes, op.ordering.block_scope);
   // An atomic passes on what the word held, and a store starts afresh.
   if (op.action == sim::Action::store && !flags_.empty())

@@ -229,7 +229,7 @@ Race::Race(Cause why, const Side& first, const sim::Access& access, const sim::R
       earlier(first),
       later{access.op,
             {access.warp->block->index, access.warp->index, access.thread_of(lane), 0,
-             access.op->memory.engine != sim::Engine::none}},
+             access.op->memory.by_engine()}},
       grid(access.warp->block->grid),
       space(access.space),
       region(&target),

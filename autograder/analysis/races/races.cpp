@@ -42,7 +42,7 @@ ShadowMemory::Record Races::stamp(ShadowMemory& memory, const sim::Access& acces
       return record;
     }
   }
-  const bool by_engine = access.op->memory.engine != sim::Engine::none;
+  const bool by_engine = access.op->memory.by_engine();
   return record = memory.add({warp.block->index, by_engine, static_cast<std::uint64_t>(warp.index),
                               order_.now(), op});
 }

@@ -30,7 +30,7 @@ void mark_updates(KernelRoles& roles) {
     if (!op.guarded && (op.action == Action::branch || op.action == Action::exit))
       last_load.clear();
     if (op.action != Action::load && op.action != Action::store) continue;
-    if (op.memory.engine != sim::Engine::none) continue;
+    if (op.memory.by_engine()) continue;
     Role& role = roles.by_op[roles.kernel.index_of(op)];
     Role*& load = last_load[{op.inputs[0].row, op.memory.offset}];
     if (op.action == Action::load) {

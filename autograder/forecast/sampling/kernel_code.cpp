@@ -10,8 +10,7 @@ namespace {
 using sim::Action;
 
 Effect effect_of(const sim::Op& op) {
-  if (op.memory.plumbing || op.memory.engine != sim::Engine::none || op.ordering.proxy)
-    return Effect::none;
+  if (op.memory.plumbing || op.memory.by_engine() || op.ordering.proxy) return Effect::none;
   if (op.memory.mbarrier && op.action == Action::store) return Effect::none;
   if (op.memory.mbarrier) return op.action == Action::load ? Effect::wait : Effect::signal;
   switch (op.action) {
@@ -81,7 +80,7 @@ IndexedKernel::IndexedKernel(const sim::Kernel& kernel, const Symbol& symbol)
     if (own.effect == Effect::none) own.effect = effect;
     facts.has_effect = effect >= Effect::barrier;
     code->uses_tensor_cores |= op.action == Action::matrix && op.matrix.multiply_adds() != 0;
-    if (op.memory.mbarrier || op.memory.engine != sim::Engine::none) continue;
+    if (op.memory.mbarrier || op.memory.by_engine()) continue;
     own.width = std::max(own.width, op.memory.bytes());
     own.strong = own.strong || op.ordering.strong;
     own.fetches = own.fetches || op.fetches;

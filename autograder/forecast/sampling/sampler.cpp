@@ -47,7 +47,7 @@ void Sampler::on_grid_start(const sim::Grid& grid) {
   now_.lengths.resize((count + stride_ - 1) / stride_);
   slots_.clear();
   first_blocks_ = {};
-  too_long_ = sim::no_limit;
+  too_long_.reset();
   slots_.resize(grid.slots());
   hot_words_.start_launch(grid);
   footprint_.start_launch(grid, memory_.bytes_in_use());
@@ -63,8 +63,8 @@ bool Sampler::is_chosen(const sim::Block& block) const {
 
 // Until now one thread has run all blocks, so the measure is the same on any number.
 void Sampler::on_unwatched() {
-  if (too_long_ == sim::no_limit)
-    too_long_ = first_blocks_.count == 0 ? sim::no_limit - 1
+  if (!too_long_)
+    too_long_ = first_blocks_.count == 0 ? sim::no_limit
                                          : straggling * first_blocks_.ops / first_blocks_.count;
 }
 
@@ -81,7 +81,7 @@ void Sampler::on_access(const sim::Access& access) {
   sim::Block& block = *access.warp->block;
   if ((access.warp->traced & tracing_sample) != 0) {
     slots_[block.slot].tracer->access(access);
-  } else if (block.executed > too_long_) {
+  } else if (too_long_ && block.executed > *too_long_) {
     start_trace(block);
   }
   const bool is_global = access.space == ptx::StateSpace::global;
@@ -109,8 +109,7 @@ void Sampler::on_block_end(const sim::Block& block) {
   Slot& slot = slots_.at(block.slot);
   slot.longest = std::max(slot.longest, block.executed);
   slot.ops += block.executed;
-  if (too_long_ == sim::no_limit)
-    first_blocks_ = {first_blocks_.count + 1, first_blocks_.ops + block.executed};
+  if (!too_long_) first_blocks_ = {first_blocks_.count + 1, first_blocks_.ops + block.executed};
   const std::unique_ptr<Tracer> tracer = std::move(slot.tracer);
   if (!tracer) return;
   if (is_chosen(block)) {

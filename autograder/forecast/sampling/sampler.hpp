@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "forecast/sampling/footprint.hpp"
@@ -56,7 +57,7 @@ class Sampler : public sim::Observer {
     std::uint64_t count = 0;
     std::uint64_t ops = 0;
   } first_blocks_;
-  std::uint64_t too_long_ = 0;
+  std::optional<std::uint64_t> too_long_;  // Known once the watched blocks have run.
 };
 
 }  // namespace warplab::forecast
