@@ -45,8 +45,8 @@ void build_suites(const std::vector<Lesson>& lessons) {
 }  // namespace
 
 std::optional<std::filesystem::path> launcher() {
-  const char* launched =
-      std::getenv("WARPLAB_LAUNCHED");  // A process's id, since children inherit it.
+  // It holds a process's id, since children inherit it.
+  const char* launched = std::getenv("WARPLAB_LAUNCHED");
   if (launched == nullptr || launched != std::to_string(getpid())) return std::nullopt;
   return prefix_folder().parent_path().parent_path() / "warplab";
 }

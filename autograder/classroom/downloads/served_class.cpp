@@ -70,8 +70,8 @@ Intake served_submissions(const ServerState& state, const std::vector<Lesson>& l
   Accounts accounts = state.read_accounts();
   if (!accounts.is_class) throw Error("it is the state of a server for one person, not a class");
   std::ranges::sort(accounts.students, {}, &Account::id);
-  std::map<std::string, std::string>
-      stubs;  // To check the untouched exercise is to hand in nothing.
+  // To check the untouched exercise is to hand in nothing.
+  std::map<std::string, std::string> stubs;
   for (const Lesson& lesson : lessons) stubs[lesson.name] = pristine_stub(lesson);
   Intake intake;
   for (const Account& account : accounts.students) {
